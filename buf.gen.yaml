@@ -1,0 +1,10 @@
+version: v2
+clean: true
+inputs:
+  - directory: proto
+plugins:
+  - local: protoc-gen-es
+    out: runner/gen
+    opt:
+      - target=ts
+      - import_extension=js

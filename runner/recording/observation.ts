@@ -1,0 +1,93 @@
+// What one attempt of one run looked like. Everything here is plain JSON, and is stored as it is.
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
+
+/** Headers or trailers as they were reported: any letter case, and a name may come more than once. */
+export type Metadata = [name: string, values: string[]][];
+
+export interface Observation {
+  calls: Call[];
+  /** What a scenario returned, or the state that it named for comparison. */
+  result?: Json;
+  /** Absent unless telemetry was asked for. */
+  telemetry?: Telemetry;
+}
+
+export interface Call {
+  /** As in the URL: `package.Service/Method`. */
+  method: string;
+  /** The name of the scenario's step, where it has one. */
+  step?: string;
+  /** What the caller sent. Absent where the case fixes it. */
+  requests?: Json[];
+  headers: Metadata;
+  /** The replies, in protobuf JSON. */
+  messages: Json[];
+  trailers: Metadata;
+  error?: CallError;
+  httpStatus?: number;
+  /** Absent where the server keeps none. */
+  journal?: CallJournal;
+  complaints?: Complaint[];
+  /** The decoded HTTP exchange. */
+  trace?: string[];
+}
+
+export interface CallError {
+  /** As the Connect protocol spells it, such as `not_found`. */
+  code: string;
+  message: string;
+  details: Detail[];
+}
+
+/** A packed message: decoded where its type is known, otherwise its bytes in base64. */
+export type Detail = { type: string; value: Json } | { type: string; bytes: string };
+
+export type CallJournal = { ran: false } | HandlerJournal;
+
+export interface HandlerJournal {
+  ran: true;
+  headers: Metadata;
+  timeoutMs?: number;
+  requests: Json[];
+  /** How a request stream ended. Absent if the handler did not read that far. */
+  inputEnd?: "clean" | "failed";
+  /** The handler was told of a cancel or deadline before it ended. */
+  cancelled: boolean;
+  cleanedUp: boolean;
+  responsesSent: number;
+}
+
+/** A rule that a reference side saw broken on the wire. */
+export interface Complaint {
+  check: string;
+  message: string;
+  rule: string;
+  level: "must" | "should";
+  /** Who broke it. */
+  against: "client" | "server";
+  beyondCompat: boolean;
+}
+
+export interface Telemetry {
+  spans: Span[];
+  metrics: Metric[];
+}
+
+export interface Span {
+  name: string;
+  kind: string;
+  attributes: JsonObject;
+  events: { name: string; attributes: JsonObject }[];
+  status: { code: string; message: string };
+  /** The name and kind of the parent span, or null for a root. */
+  parent: string | null;
+}
+
+export interface Metric {
+  name: string;
+  unit: string;
+  /** Each distinct set of labels that has a data point. */
+  labelSets: JsonObject[];
+}

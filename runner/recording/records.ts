@@ -1,0 +1,128 @@
+// The plan of a recording, and the attempts made on it.
+import type { Json, Metadata, Observation } from "./observation.js";
+
+/** The ways in which the runs of one case can differ. A key that does not apply is absent. */
+export interface Coordinates {
+  client?: string;
+  server?: string;
+  /** The named side of a scenario that is played once per side. */
+  side?: string;
+  transport: string;
+  codec?: string;
+  compression?: string;
+  tls?: "off" | "on" | "mutual";
+}
+
+export type Level = "must" | "should" | "parity";
+
+export interface CaseRecord {
+  /** `<suite>/<name in the suite>`. */
+  name: string;
+  suite: string;
+  subject: string;
+  /** The suite file, if it has to be named to repeat the case. */
+  file?: string;
+  /** Present for a call to the conformance service; a scenario has none. */
+  call?: ScriptedCall;
+  /** Absent where only parity judges. */
+  expectation?: Expectation;
+  expectedJournal?: JournalExpectation;
+  /** The user's carve-outs that apply to this case. */
+  normalisers?: UserNormaliser[];
+  /** Load can change what this case shows, so a failure is repeated alone before it counts. */
+  timingSensitive: boolean;
+  /** Repeating the case could change data that is not ours. */
+  neverRepeat?: boolean;
+  /** A filter removed some of its runs, so a waiver that none shows may still be right. */
+  narrowed?: boolean;
+  /** Counted apart from connectconformance's cases in that tool's form of the command. */
+  further?: boolean;
+}
+
+/** What the judge needs to know of a scripted call, whether or not it has an expectation. */
+export interface ScriptedCall {
+  streamType: "unary" | "client-stream" | "server-stream" | "half-duplex" | "full-duplex";
+  timeoutMs?: number;
+  cancels: boolean;
+  /** The bytes on the wire are written out, so runs compare within a protocol. */
+  raw: boolean;
+  /** The outcome turns on a message's encoded size, so runs compare within a codec. */
+  sizeLimited: boolean;
+  /** The code of the error that the handler is told to return. */
+  scriptedErrorCode?: string;
+  /** The names of the headers that the case sends, in lower case. */
+  requestHeaderNames: string[];
+}
+
+export interface Expectation {
+  level: Exclude<Level, "parity">;
+  rule: string;
+  headers: Metadata;
+  /** In the form of `Call.messages`. */
+  messages: Json[];
+  trailers: Metadata;
+  error?: {
+    /** The first is the expected one, and the others are as good. */
+    codes: string[];
+    codeLevel: Level;
+    message?: string;
+    details: Json[];
+  };
+  httpStatus?: number;
+}
+
+export interface JournalExpectation {
+  level: Level;
+  rule: string;
+  ran?: boolean;
+  cancelled?: boolean;
+  inputEnd?: "clean" | "failed";
+  maxResponsesSent?: number;
+}
+
+/** A carve-out declared by the user. Reports list each with its reason. */
+export type UserNormaliser = { reason: string } & (
+  | { mask: string }
+  | { id: string }
+  | { header: string }
+  | { attribute: string }
+  | { label: string }
+  | { text: string }
+);
+
+export interface RunRecord {
+  /** Unique within the plan. */
+  name: string;
+  at: Coordinates;
+  /** The run is not made, for this reason. */
+  skipped?: string;
+  /** Being skipped keeps the whole run from being green. */
+  required?: boolean;
+  /** The partner only stands in for a second opinion, so the run takes no part in parity. */
+  standIn?: boolean;
+  known?: "failing" | "flaky";
+}
+
+export interface PlannedCase {
+  case: CaseRecord;
+  runs: RunRecord[];
+}
+
+export type Outcome =
+  | { kind: "observed"; observation: Observation }
+  /** The call was made and did not end in time. */
+  | { kind: "hung"; waitedMs: number }
+  /** The client program said that it could not make the call. */
+  | { kind: "refused"; message: string }
+  /** Nothing could be observed, through a fault of a program or of the set-up. */
+  | { kind: "errored"; message: string; unsent?: boolean };
+
+/** How much else was going on. A failure under load is set aside by a pass in a calmer attempt. */
+export type Pace = "full" | "quiet" | "alone";
+
+export interface Attempt {
+  /** The name of the run. */
+  run: string;
+  pace: Pace;
+  outcome: Outcome;
+}

@@ -1,0 +1,48 @@
+// Bundles the command, the built-in programs and the library into dist/.
+import { existsSync, readdirSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
+
+const shared: BuildOptions = {
+  bundle: true,
+  platform: "node",
+  target: "node20",
+  format: "esm",
+  logLevel: "warning",
+  // Bundled CommonJS packages call `require`, which a module does not have.
+  banner: {
+    js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
+  },
+  // It finds its WebAssembly file by its own location.
+  external: ["@foxglove/wasm-zstd"],
+};
+
+/** A folder with a `main.ts` is a program, and becomes `dist/<side>-under-test/<folder>.js`. */
+function programEntries(): Record<string, string> {
+  const folders = ["client-under-test", "server-under-test"]
+    .filter((side) => existsSync(side))
+    .flatMap((side) => readdirSync(side).map((name) => `${side}/${name}`));
+  return Object.fromEntries(
+    folders.filter((folder) => existsSync(`${folder}/main.ts`)).map((folder) => [folder, `${folder}/main.ts`]),
+  );
+}
+
+await Promise.all([
+  // One file each: a program starts often, and every further file slows the start.
+  build({ ...shared, entryPoints: programEntries(), outdir: "dist" }),
+  // Split, so that a command loads only what it uses.
+  build({
+    ...shared,
+    entryPoints: { "rpc-parity": "runner/cli/main.ts" },
+    outdir: "dist",
+    splitting: true,
+    chunkNames: "chunk-[name]-[hash]",
+  }),
+  // The library shares the user's own copies of Connect and protobuf.
+  build({
+    ...shared,
+    entryPoints: { kit: "runner/kit/index.ts" },
+    outdir: "dist/library",
+    splitting: true,
+    packages: "external",
+  }),
+]);
