@@ -1,0 +1,81 @@
+import type { z } from "zod";
+import { type InputError, printable, quote } from "./input-error.js";
+import { didYouMean } from "./suggest.js";
+import type { YamlFile } from "./yaml-file.js";
+import { describeNode, isNull, plainValue } from "./yaml-node.js";
+
+type Issue = z.core.$ZodIssue;
+
+const TYPE_NAMES: Readonly<Record<string, string>> = {
+  object: "a mapping",
+  record: "a mapping",
+  array: "a list",
+  tuple: "a list",
+  string: "text",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+};
+
+/** The value at `keys`, checked against `schema`. An empty file, or nothing at `keys`, counts as `{}`. */
+export function parseChecked<Schema extends z.ZodType>(
+  file: YamlFile,
+  schema: Schema,
+  keys: readonly PropertyKey[] = [],
+): z.output<Schema> {
+  const node = file.nodeAt(keys);
+  const result = schema.safeParse(node === undefined || isNull(node) ? {} : plainValue(node), { error: ownWording });
+  if (result.success) return result.data;
+  throw explain(file, keys, result.error.issues);
+}
+
+/** Only here does an issue still know its schema, and so the keys or values that would have been right. */
+function ownWording(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "unrecognized_keys") {
+    const key = issue.keys[0] ?? "";
+    const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
+    return `unknown key ${quote(key)}.${didYouMean(key, known) || ` The keys here are: ${known.join(", ")}.`}`;
+  }
+  if (issue.code === "invalid_value" && issue.input !== undefined) {
+    const allowed = issue.values.map(String);
+    const found = typeof issue.input === "object" ? "" : String(issue.input);
+    return `expected one of ${allowed.join(", ")}${found && `, found ${quote(found)}`}.${didYouMean(found, allowed)}`;
+  }
+  return undefined;
+}
+
+function explain(file: YamlFile, base: readonly PropertyKey[], issues: readonly Issue[]): InputError {
+  // A misspelt key also makes the right one missing, and the misspelling is the cause.
+  const issue = issues.find(isUnknownKey) ?? (issues[0] as Issue);
+  const keys = [...base, ...issue.path];
+  if (issue.code === "unrecognized_keys") return file.errorAt([...keys, issue.keys[0] ?? ""], issue.message);
+  const node = file.nodeAt(keys);
+  const name = pathName(keys);
+  if (node === undefined && issue.code !== "custom") return file.errorAt(keys, `${name} is missing.`);
+  const branches = issue.code === "invalid_union" ? issue.errors : [[{ ...issue, path: [] }]];
+  const expected = branches.map(expectedType);
+  if (node && expected.length > 0 && !expected.includes(undefined)) {
+    const hint = node.kind === "scalar" && !isNull(node) && expected.includes("text") ? " Put it in quotes." : "";
+    const wanted = [...new Set(expected)].join(" or ");
+    return file.errorAt(keys, `${name}: expected ${wanted}, found ${describeNode(node)}.${hint}`);
+  }
+  // Of a union, the branch of the right type with the fewest complaints is the one that was meant.
+  const [closest] = branches.filter((_, index) => !expected[index]).sort((a, b) => a.length - b.length);
+  if (issue.code === "invalid_union" && closest) return explain(file, keys, closest);
+  return file.errorAt(keys, `${name}: ${issue.message}`);
+}
+
+function isUnknownKey(issue: Issue): boolean {
+  return issue.code === "unrecognized_keys";
+}
+
+/** The type that was wanted, if these issues say that the value as a whole has another. */
+function expectedType([issue]: readonly Issue[]): string | undefined {
+  if (issue?.code !== "invalid_type" || issue.path.length > 0) return undefined;
+  return TYPE_NAMES[issue.expected] ?? issue.expected;
+}
+
+function pathName(keys: readonly PropertyKey[]): string {
+  const steps = keys.map((key) => (typeof key === "number" ? `[${key}]` : `.${String(key)}`));
+  return printable(steps.join("").replace(/^\./, "")) || "the file";
+}

@@ -1,0 +1,49 @@
+import { InputError } from "./input-error.js";
+import { readTextFile } from "./text-file.js";
+import { YAML_LIMITS } from "./yaml-limits.js";
+import { childOf, entryOf, type YamlNode } from "./yaml-node.js";
+import { parseTree } from "./yaml-parser.js";
+
+/** The first document of a YAML file, able to say where each of its values stands. */
+export class YamlFile {
+  readonly path: string;
+  /** A null scalar if the file is empty. */
+  readonly root: YamlNode;
+  readonly #text: string;
+
+  /** Parses `text`, unless `root` gives a tree whose offsets point into it. */
+  constructor(path: string, text: string, root?: YamlNode) {
+    this.path = path;
+    this.#text = text;
+    this.root = root ?? parseTree(text, (offset, message) => this.errorOn({ offset }, message));
+  }
+
+  /** The same file with a rewritten tree. */
+  withRoot(root: YamlNode): YamlFile {
+    return new YamlFile(this.path, this.#text, root);
+  }
+
+  nodeAt(keys: readonly PropertyKey[]): YamlNode | undefined {
+    return keys.reduce<YamlNode | undefined>(childOf, this.root);
+  }
+
+  /** An error at the last of `keys` that exists. */
+  errorAt(keys: readonly PropertyKey[], message: string): InputError {
+    let [node, place] = [this.root, this.root];
+    for (const key of keys) {
+      const child = childOf(node, key);
+      if (child === undefined) break;
+      [node, place] = [child, entryOf(node, String(key))?.key ?? child];
+    }
+    return this.errorOn(place, message);
+  }
+
+  errorOn({ offset }: { offset: number }, message: string): InputError {
+    const lines = this.#text.slice(0, offset).split("\n");
+    return new InputError(`${this.path}:${lines.length}:${(lines.at(-1) ?? "").length + 1}: ${message}`);
+  }
+}
+
+export function readYamlFile(path: string): YamlFile {
+  return new YamlFile(path, readTextFile(path, YAML_LIMITS.fileMiB));
+}
