@@ -1,0 +1,76 @@
+// A call through a connect-es client, on any of its transports: Node's, a browser's or the in-process one.
+import type { DescMethod, Message } from "@bufbuild/protobuf";
+import { type CallOptions, ConnectError, createClient, type Transport } from "@connectrpc/connect";
+import { createWritableIterable } from "@connectrpc/connect/protocol";
+import type { ClientCompatRequest } from "../../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
+import { appendHeaderList, toHeaderList } from "../../../server-under-test/shared/typescript/header-list.js";
+import { type CallResult, type ClientCall, type Outcome, playCall, type Reply } from "./call-sequence.js";
+
+type ClientMethod = (
+  input: Message | AsyncIterable<Message>,
+  options: CallOptions,
+) => Promise<Reply> | AsyncIterable<Reply>;
+
+export function callWithConnect(request: ClientCompatRequest, transport: Transport): Promise<CallResult> {
+  return playCall(request, (method, only) => startCall(request, clientMethod(method, transport), only));
+}
+
+function clientMethod(method: DescMethod, transport: Transport): ClientMethod {
+  return createClient(method.parent, transport)[method.localName] as unknown as ClientMethod;
+}
+
+function startCall(request: ClientCompatRequest, invoke: ClientMethod, only: Message | undefined): ClientCall {
+  const controller = new AbortController();
+  const outcome: Outcome = {};
+  const options: CallOptions = {
+    headers: appendHeaderList(new Headers(), request.requestHeaders),
+    timeoutMs: request.timeoutMs,
+    signal: controller.signal,
+    onHeader: (headers) => {
+      outcome.responseHeaders = toHeaderList(headers);
+    },
+    onTrailer: (trailers) => {
+      outcome.responseTrailers = toHeaderList(trailers);
+    },
+  };
+  const cancel = (): void => controller.abort();
+  if (only) return { receive: receiver(invoke(only, options), outcome), cancel, outcome };
+
+  const requests = createWritableIterable<Message>();
+  const send = (message: Message): Promise<boolean> =>
+    requests.write(message).then(
+      () => true,
+      () => false,
+    );
+  const receive = receiver(invoke(requests, options), outcome);
+  return { upload: { send, close: () => requests.close() }, receive, cancel, outcome };
+}
+
+function receiver(response: ReturnType<ClientMethod>, outcome: Outcome): ClientCall["receive"] {
+  const replies = response instanceof Promise ? asStream(response) : response[Symbol.asyncIterator]();
+  const read: ClientCall["receive"] = async () => {
+    try {
+      return (await replies.next()).value;
+    } catch (reason) {
+      Object.assign(outcome, describeFailure(ConnectError.from(reason)));
+      return undefined;
+    }
+  };
+  // The first read starts now: a call that fails while nobody reads is an unhandled rejection.
+  const started = [read()];
+  return () => started.pop() ?? read();
+}
+
+async function* asStream(reply: Promise<Reply>): AsyncGenerator<Reply> {
+  yield await reply;
+}
+
+function describeFailure({ code, rawMessage, details, metadata }: ConnectError): Outcome {
+  const packed = details.flatMap((detail) =>
+    "type" in detail ? { typeUrl: `type.googleapis.com/${detail.type}`, value: detail.value } : [],
+  );
+  return {
+    error: { code: code as number, message: rawMessage, details: packed },
+    responseTrailers: toHeaderList(metadata),
+  };
+}
