@@ -1,0 +1,78 @@
+import { type Complain, quote } from "./checks.js";
+
+/** Headers or trailers: lower-case names, each with its values in wire order. A character stands for one byte. */
+export type Fields = Map<string, string[]>;
+
+export interface NamedValues {
+  name: string;
+  value: string[];
+}
+
+export function addField(fields: Fields, name: string, value: string): void {
+  const key = name.toLowerCase();
+  const values = fields.get(key);
+  if (values) values.push(value);
+  else fields.set(key, [value]);
+}
+
+export function firstValue(fields: Fields, name: string): string | undefined {
+  return fields.get(name)?.[0];
+}
+
+/** Reads Node's raw list of alternating names and values, leaving out HTTP/2 pseudo-headers. */
+export function fieldsOfRaw(raw: readonly string[]): Fields {
+  const fields: Fields = new Map();
+  for (let at = 0; at < raw.length; at += 2) {
+    const name = raw[at] as string;
+    if (!name.startsWith(":")) addField(fields, name, raw[at + 1] as string);
+  }
+  return fields;
+}
+
+export function fieldsOfList(list: readonly NamedValues[], fields: Fields = new Map()): Fields {
+  for (const { name, value } of list) for (const one of value) addField(fields, name, one);
+  return fields;
+}
+
+export function listOfFields(fields: Fields): NamedValues[] {
+  const list: NamedValues[] = [];
+  for (const [name, value] of fields) list.push({ name, value });
+  return list;
+}
+
+/** The elements of a comma-separated field, over all its lines. */
+export function listElements(values: readonly string[] = []): string[] {
+  return values.flatMap((value) => value.split(",")).map((element) => element.trim());
+}
+
+export function isToken(name: string): boolean {
+  return /^[!#$%&'*+.^_`|~\w-]+$/.test(name);
+}
+
+export function isFieldValue(value: string): boolean {
+  return !/[^\t -~\x80-\uffff]/.test(value);
+}
+
+export function encodeBase64(bytes: Uint8Array): string {
+  return Buffer.from(bytes)
+    .toString("base64")
+    .replace(/={1,2}$/, "");
+}
+
+/** Tells the two accepted forms of standard base64 from each other and from anything else. */
+export function base64Form(text: string): "unpadded" | "padded" | "invalid" {
+  const padding = /^[A-Za-z0-9+/]*(={0,2})$/.exec(text)?.[1];
+  if (padding === "") return text.length % 4 === 1 ? "invalid" : "unpadded";
+  return padding !== undefined && text.length % 4 === 0 ? "padded" : "invalid";
+}
+
+export function checkBinaryFields(fields: Fields, complain: Complain): void {
+  for (const [name, values] of fields) {
+    if (!name.endsWith("-bin")) continue;
+    for (const value of listElements(values)) {
+      const form = base64Form(value);
+      if (form === "invalid") complain("binary-base64", `${name} is not standard base64: ${quote(value)}`);
+      if (form === "padded") complain("binary-padding", `${name} is padded`);
+    }
+  }
+}
