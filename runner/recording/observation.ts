@@ -27,6 +27,8 @@ export interface Call {
   trailers: Metadata;
   error?: CallError;
   httpStatus?: number;
+  /** Says which of the caller's message objects changed after they were passed, as happens when both sides share them. */
+  mutated?: string;
   /** Absent where the server keeps none. */
   journal?: CallJournal;
   complaints?: Complaint[];
@@ -57,6 +59,8 @@ export interface HandlerJournal {
   cancelled: boolean;
   cleanedUp: boolean;
   responsesSent: number;
+  /** How often the handler had already run for this call, if it was retried. The other fields are the last run's. */
+  earlierRuns?: number;
 }
 
 /** A rule that a reference side saw broken on the wire. */

@@ -1,0 +1,139 @@
+import { setMaxListeners } from "node:events";
+import { createRegistry, type DescMethod, type Registry } from "@bufbuild/protobuf";
+import type { Transport } from "@connectrpc/connect";
+import type { Call } from "../recording/observation.js";
+import type { Secrets } from "../recording/secrets.js";
+import { CallRecord } from "./call-record.js";
+import { CALL_HEADER, openSlot } from "./journal.js";
+import type { TransportSession } from "./session.js";
+import { snapshotMetadata, typesReachableFrom } from "./snapshot.js";
+import { tap } from "./tap.js";
+import { Changes } from "./wait.js";
+
+/** A handler that has not ended this long after its caller is recorded as not having cleaned up. */
+const JOURNAL_CLOSE_MS = 1000;
+/** A call that its caller cut short may still be on its way to the handler. */
+const LATE_ARRIVAL_MS = 100;
+
+type HeadersInit = ConstructorParameters<typeof Headers>[0];
+
+export interface RecorderOptions {
+  /** Types of error details and `Any` fields that the called service's file does not import. */
+  registry?: Registry;
+  /** Learns the credentials that calls carry, which the observation shows only where there is a journal. */
+  secrets?: Secrets;
+}
+
+/** Records every call made through the transports that it hands out, in the order in which they start. */
+export class Recorder {
+  readonly #session: TransportSession;
+  readonly #options: RecorderOptions;
+  readonly #records: CallRecord[] = [];
+  readonly #journals = new Changes();
+  readonly #stopped = new AbortController();
+
+  constructor(session: TransportSession, options: RecorderOptions) {
+    this.#session = session;
+    this.#options = options;
+    setMaxListeners(0, this.#stopped.signal);
+  }
+
+  transport(step?: string): Transport {
+    const inner = this.#session.transport;
+    return {
+      unary: async (method, callerSignal, timeoutMs, callerHeader, input, values) => {
+        const { record, signal, header } = this.#begin(method, step, callerSignal, callerHeader);
+        record.sent(input);
+        const response = await watch(record, () => inner.unary(method, signal, timeoutMs, header, input, values));
+        record.opened(response.header);
+        record.received(response.message);
+        record.ended(response.trailer);
+        return response;
+      },
+      stream: async (method, callerSignal, timeoutMs, callerHeader, input, values) => {
+        const { record, signal, header } = this.#begin(method, step, callerSignal, callerHeader);
+        const requests = tap(input, { item: (message) => record.sent(message) });
+        const response = await watch(record, () => inner.stream(method, signal, timeoutMs, header, requests, values));
+        record.opened(response.header);
+        const message = tap(response.message, {
+          item: (reply) => record.received(reply),
+          end: () => record.ended(response.trailer),
+          failure: (reason) => record.failed(reason),
+        });
+        return { ...response, message };
+      },
+    };
+  }
+
+  /** The types that the calls so far have made known. */
+  registry(): Registry {
+    return createRegistry(...new Set(this.#records.map(({ registry }) => registry)));
+  }
+
+  /** Whether the scenario made a call that the transport cannot carry. */
+  get exceededTransport(): boolean {
+    return this.#session.bidi === false && this.#records.some(({ method }) => method.methodKind === "bidi_streaming");
+  }
+
+  /** The calls, once their handlers have ended or have had their time. */
+  async calls(): Promise<Call[]> {
+    const over = this.#records.filter(({ state }) => state !== "abandoned");
+    if (this.#session.journal !== false) {
+      const arrived = (): boolean => over.every(({ state, handlerRuns }) => state === "answered" || handlerRuns[0]);
+      await this.#journals.until(arrived, LATE_ARRIVAL_MS);
+      const closed = (): boolean => over.every(({ handlerRuns }) => handlerRuns.every((run) => run.cleanedUp));
+      await this.#journals.until(closed, JOURNAL_CLOSE_MS);
+    }
+    const journaled = this.#session.journal ?? this.#records.some(({ handlerRuns }) => handlerRuns.length > 0);
+    return this.#records.map((record) => record.toCall(journaled));
+  }
+
+  /** Cancels the calls that are still open, so that their handlers let go of timers and sockets. */
+  stop(): void {
+    this.#stopped.abort();
+  }
+
+  #begin(
+    method: DescMethod,
+    step: string | undefined,
+    callerSignal: AbortSignal | undefined,
+    callerHeader: HeadersInit,
+  ): { record: CallRecord; signal: AbortSignal; header: Headers } {
+    const reachable = typesReachableFrom(method.parent.file);
+    const registry = this.#options.registry ? createRegistry(reachable, this.#options.registry) : reachable;
+    const record = new CallRecord(method, step, registry);
+    this.#records.push(record);
+
+    const header = new Headers(callerHeader);
+    this.#options.secrets?.learn(snapshotMetadata(header));
+    if (this.#session.journal !== false) {
+      const slot = { registry, runs: record.handlerRuns, changed: () => this.#journals.notify() };
+      header.set(CALL_HEADER, openSlot(slot, this.#stopped.signal));
+    }
+    return { record, header, signal: this.#linkedSignal(record, callerSignal) };
+  }
+
+  #linkedSignal(record: CallRecord, callerSignal: AbortSignal | undefined): AbortSignal {
+    const call = new AbortController();
+    onAbort(callerSignal, () => {
+      record.cancelled();
+      call.abort(callerSignal?.reason);
+    });
+    onAbort(this.#stopped.signal, () => call.abort());
+    return call.signal;
+  }
+}
+
+function onAbort(signal: AbortSignal | undefined, listener: () => void): void {
+  if (signal?.aborted) listener();
+  else signal?.addEventListener("abort", listener, { once: true });
+}
+
+async function watch<T>(record: CallRecord, call: () => Promise<T>): Promise<T> {
+  try {
+    return await call();
+  } catch (reason) {
+    record.failed(reason);
+    throw reason;
+  }
+}

@@ -1,0 +1,38 @@
+import { createRequire } from "node:module";
+
+export interface Sdk {
+  api: typeof import("@opentelemetry/api");
+  core: typeof import("@opentelemetry/core");
+  context: typeof import("@opentelemetry/context-async-hooks");
+  traces: typeof import("@opentelemetry/sdk-trace-base");
+  metrics: typeof import("@opentelemetry/sdk-metrics");
+}
+
+const PACKAGES: Record<keyof Sdk, string> = {
+  api: "@opentelemetry/api",
+  core: "@opentelemetry/core",
+  context: "@opentelemetry/context-async-hooks",
+  traces: "@opentelemetry/sdk-trace-base",
+  metrics: "@opentelemetry/sdk-metrics",
+};
+
+const INSTALL =
+  "npm install --save-dev @opentelemetry/api@1.9 @opentelemetry/core@2 @opentelemetry/context-async-hooks@2 " +
+  "@opentelemetry/sdk-trace-base@2 @opentelemetry/sdk-metrics@2";
+
+/**
+ * The user's own OpenTelemetry packages, never a bundled copy. They are loaded synchronously, so that one import line
+ * can install the providers before the next one creates its instruments.
+ */
+export function loadSdk(): Sdk {
+  const load = createRequire(import.meta.url);
+  const entries = Object.entries(PACKAGES).map(([key, name]) => {
+    try {
+      return [key, load(name)];
+    } catch (cause) {
+      if ((cause as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw cause;
+      throw new Error(`comparing telemetry needs ${name}. Install it with:\n  ${INSTALL}`, { cause });
+    }
+  });
+  return Object.fromEntries(entries);
+}
