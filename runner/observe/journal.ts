@@ -3,6 +3,8 @@ import { randomUUID } from "node:crypto";
 import type { Message, Registry } from "@bufbuild/protobuf";
 import type { Interceptor, StreamRequest, StreamResponse, UnaryRequest, UnaryResponse } from "@connectrpc/connect";
 import type { HandlerJournal } from "../recording/observation.js";
+import { parseTimeout as parseConnectTimeout } from "../wire/connect/timeout.js";
+import { parseTimeout as parseGrpcTimeout } from "../wire/grpc/timeout.js";
 import { snapshotMessage, snapshotMetadata } from "./snapshot.js";
 import { tap } from "./tap.js";
 
@@ -62,6 +64,7 @@ class HandlerRun {
     this.#journal = {
       ran: true,
       headers: snapshotMetadata(request.header),
+      ...deadlineOf(request.header),
       requests: [],
       cancelled: request.signal.aborted,
       cleanedUp: false,
@@ -110,4 +113,12 @@ class HandlerRun {
   readonly #cancel = (): void => {
     this.#journal.cancelled = true;
   };
+}
+
+/** An interceptor can see a deadline only in the protocol's header, and a transport that passes objects has none. */
+function deadlineOf(header: Headers): Pick<HandlerJournal, "timeoutMs" | "timeoutUnseen"> {
+  const timeoutMs =
+    parseConnectTimeout(header.get("connect-timeout-ms") ?? "") ?? parseGrpcTimeout(header.get("grpc-timeout") ?? "");
+  if (timeoutMs !== undefined) return { timeoutMs };
+  return header.has("content-type") ? {} : { timeoutUnseen: true };
 }

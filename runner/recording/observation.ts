@@ -52,6 +52,8 @@ export interface HandlerJournal {
   ran: true;
   headers: Metadata;
   timeoutMs?: number;
+  /** The journal's keeper had no way to tell whether the call has a deadline. */
+  timeoutUnseen?: true;
   requests: Json[];
   /** How a request stream ended. Absent if the handler did not read that far. */
   inputEnd?: "clean" | "failed";
