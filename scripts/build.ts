@@ -1,6 +1,7 @@
 // Bundles the command, the built-in programs and the library into dist/.
 import { existsSync, readdirSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
+import { packBuiltInSuites } from "./pack-suites.js";
 
 const shared: BuildOptions = {
   bundle: true,
@@ -46,3 +47,5 @@ await Promise.all([
     packages: "external",
   }),
 ]);
+
+packBuiltInSuites();

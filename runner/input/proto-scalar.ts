@@ -91,6 +91,7 @@ function readFloat(file: YamlFile, node: YamlNode, type: ScalarType): number {
 }
 
 function readBytes(file: YamlFile, node: YamlNode, shorthand: boolean): Uint8Array {
+  if (node.kind === "scalar" && node.repeated) return new TextEncoder().encode(node.text);
   const [form, ...others] = shorthand && node.kind === "map" ? node.entries : [];
   if (form?.key.text === "text" && others.length === 0) return new TextEncoder().encode(readText(file, form.value));
   if (form?.key.text === "hex" && others.length === 0) return readHex(file, form.value);

@@ -53,6 +53,17 @@ export function fieldNamed(schema: DescMessage, key: string): DescField | undefi
   return schema.fields.find(({ jsonName, name, number }) => key === jsonName || key === name || key === String(number));
 }
 
+/** Where a field stands, or the nearest value around it. `path` holds JSON names of fields and list positions. */
+export function placeOf(node: YamlNode, schema: DescMessage | undefined, path: readonly (string | number)[]): YamlNode {
+  const [step, ...rest] = path;
+  if (node.kind === "list" && typeof step === "number") return placeOf(node.items[step] ?? node, schema, rest);
+  const field = schema && typeof step === "string" ? fieldNamed(schema, step) : undefined;
+  if (node.kind !== "map" || !field) return node;
+  const entry = node.entries.find(({ key }) => fieldNamed(field.parent, key.text) === field);
+  if (!entry) return node;
+  return rest.length === 0 ? entry.key : placeOf(entry.value, field.message, rest);
+}
+
 /** The error for a key that is none of `known`. */
 export function unknownKey(file: YamlFile, { key }: YamlEntry, owner: string, known: readonly string[]): Error {
   const hint = didYouMean(key.text, known) || (known.length > 0 ? ` The keys here are: ${known.join(", ")}.` : "");

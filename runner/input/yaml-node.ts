@@ -11,6 +11,8 @@ export interface YamlScalar {
   readonly text: string;
   /** As YAML 1.2 reads it. */
   readonly value: string | number | boolean | null;
+  /** Made by `repeat`, so it stands for its own characters where bytes are wanted, not for base64. */
+  readonly repeated?: true;
 }
 
 export interface YamlList {
