@@ -1,6 +1,5 @@
 import http from "node:http";
 import https from "node:https";
-import { createSecureContext, type SecureContext } from "node:tls";
 import type { Transport } from "@connectrpc/connect";
 import type { CommonTransportOptions } from "@connectrpc/connect/protocol";
 import {
@@ -11,6 +10,7 @@ import {
 } from "@connectrpc/connect-node";
 import type { ClientCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { HTTPVersion, Protocol } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
+import { secureContext } from "../shared/typescript/secure-context.js";
 import { baseUrl, usesTls } from "../shared/typescript/server-address.js";
 
 interface Connection {
@@ -44,9 +44,4 @@ export function networkTransport(
   if (request.protocol === Protocol.GRPC_WEB) return createGrpcWebTransport(options);
   if (options.httpVersion !== "2") throw new Error("gRPC needs HTTP/2");
   return createGrpcTransport(options);
-}
-
-function secureContext({ serverTlsCert, clientTlsCreds }: ClientCompatRequest): SecureContext {
-  const identity = clientTlsCreds && { cert: Buffer.from(clientTlsCreds.cert), key: Buffer.from(clientTlsCreds.key) };
-  return createSecureContext({ ca: Buffer.from(serverTlsCert), ...identity });
 }

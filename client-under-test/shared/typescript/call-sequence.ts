@@ -32,10 +32,10 @@ export interface ClientCall {
     send(message: Message): Promise<boolean>;
     close(): void;
   };
-  /** The next reply, or undefined once the call has ended. */
-  receive(): Promise<Reply | undefined>;
+  /** Ends when the call does. */
+  replies: AsyncIterator<Reply>;
   cancel(): void;
-  /** Complete once `receive` has given undefined. */
+  /** Complete once `replies` has ended. */
   outcome: Outcome;
 }
 
@@ -53,13 +53,17 @@ export async function playCall(request: ClientCompatRequest, start: StartCall): 
 
 class CallSequence {
   private readonly payloads: (ConformancePayload | Record<string, never>)[] = [];
+  private readonly firstRead: Promise<IteratorResult<Reply>>;
   private ended = false;
   private cancelTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(
     private readonly request: ClientCompatRequest,
     private readonly call: ClientCall,
-  ) {}
+  ) {
+    // Reading starts with the call, so that a failure during the upload has somewhere to go.
+    this.firstRead = call.replies.next();
+  }
 
   async play(messages: Message[]): Promise<CallResult> {
     const numUnsentRequests = await this.sendAll(messages);
@@ -102,12 +106,12 @@ class CallSequence {
   }
 
   private async receiveOne(): Promise<void> {
-    const reply = await this.call.receive();
-    if (!reply) {
+    const read = await (this.payloads.length === 0 ? this.firstRead : this.call.replies.next());
+    if (read.done) {
       this.ended = true;
       return;
     }
-    const count = this.payloads.push(reply.payload ?? {});
+    const count = this.payloads.push(read.value.payload ?? {});
     const { readStall, cancel } = this.request;
     if (readStall?.afterNumResponses === count) await pause(readStall.durationMs);
     if (cancel?.cancelTiming.case === "afterNumResponses" && cancel.cancelTiming.value === count) this.call.cancel();

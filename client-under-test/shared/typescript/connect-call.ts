@@ -34,7 +34,7 @@ function startCall(request: ClientCompatRequest, invoke: ClientMethod, only: Mes
     },
   };
   const cancel = (): void => controller.abort();
-  if (only) return { receive: receiver(invoke(only, options), outcome), cancel, outcome };
+  if (only) return { replies: readReplies(invoke(only, options), outcome), cancel, outcome };
 
   const requests = createWritableIterable<Message>();
   const send = (message: Message): Promise<boolean> =>
@@ -42,27 +42,17 @@ function startCall(request: ClientCompatRequest, invoke: ClientMethod, only: Mes
       () => true,
       () => false,
     );
-  const receive = receiver(invoke(requests, options), outcome);
-  return { upload: { send, close: () => requests.close() }, receive, cancel, outcome };
+  const replies = readReplies(invoke(requests, options), outcome);
+  return { upload: { send, close: () => requests.close() }, replies, cancel, outcome };
 }
 
-function receiver(response: ReturnType<ClientMethod>, outcome: Outcome): ClientCall["receive"] {
-  const replies = response instanceof Promise ? asStream(response) : response[Symbol.asyncIterator]();
-  const read: ClientCall["receive"] = async () => {
-    try {
-      return (await replies.next()).value;
-    } catch (reason) {
-      Object.assign(outcome, describeFailure(ConnectError.from(reason)));
-      return undefined;
-    }
-  };
-  // The first read starts now: a call that fails while nobody reads is an unhandled rejection.
-  const started = [read()];
-  return () => started.pop() ?? read();
-}
-
-async function* asStream(reply: Promise<Reply>): AsyncGenerator<Reply> {
-  yield await reply;
+async function* readReplies(response: ReturnType<ClientMethod>, outcome: Outcome): AsyncGenerator<Reply> {
+  try {
+    if (response instanceof Promise) yield await response;
+    else yield* response;
+  } catch (reason) {
+    Object.assign(outcome, describeFailure(ConnectError.from(reason)));
+  }
 }
 
 function describeFailure({ code, rawMessage, details, metadata }: ConnectError): Outcome {

@@ -1,0 +1,4 @@
+import { runServerProgram } from "../../runner/kit/server-program.js";
+import { listenWithGrpcJs } from "./server.js";
+
+await runServerProgram(listenWithGrpcJs);
