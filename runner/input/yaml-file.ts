@@ -38,9 +38,17 @@ export class YamlFile {
     return this.errorOn(place, message);
   }
 
+  lineOf(keys: readonly PropertyKey[]): number {
+    return this.#linesBefore(this.nodeAt(keys)?.offset ?? 0).length;
+  }
+
   errorOn({ offset }: { offset: number }, message: string): InputError {
-    const lines = this.#text.slice(0, offset).split("\n");
+    const lines = this.#linesBefore(offset);
     return new InputError(`${this.path}:${lines.length}:${(lines.at(-1) ?? "").length + 1}: ${message}`);
+  }
+
+  #linesBefore(offset: number): string[] {
+    return this.#text.slice(0, offset).split("\n");
   }
 }
 

@@ -22,7 +22,7 @@ export interface Call {
   /** What the caller sent. Absent where the case fixes it. */
   requests?: Json[];
   headers: Metadata;
-  /** The replies, in protobuf JSON. */
+  /** The replies: each a `Payload` in a scripted call, and protobuf JSON in a scenario. */
   messages: Json[];
   trailers: Metadata;
   error?: CallError;
@@ -35,6 +35,14 @@ export interface Call {
   /** The decoded HTTP exchange. */
   trace?: string[];
 }
+
+/** A reply of the conformance service. Bytes are given as text where they are text. */
+export type Payload = { data: string; requestInfo?: RequestEcho };
+
+/** The request as the server says it saw it. A message equal to one that was sent is given as `request N`. */
+export type RequestEcho = { headers: Metadata; timeoutMs?: number; requests: Json[]; query?: Metadata };
+
+export const REQUEST_ECHO_TYPE = "connectrpc.conformance.v1.ConformancePayload.RequestInfo";
 
 export interface CallError {
   /** As the Connect protocol spells it, such as `not_found`. */
@@ -71,8 +79,6 @@ export interface Complaint {
   message: string;
   rule: string;
   level: "must" | "should";
-  /** Who broke it. */
-  against: "client" | "server";
   beyondCompat: boolean;
 }
 

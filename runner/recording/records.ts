@@ -1,5 +1,5 @@
 // The plan of a recording, and the attempts made on it.
-import type { Json, Metadata, Observation } from "./observation.js";
+import type { Detail, Metadata, Observation, Payload } from "./observation.js";
 
 /** The ways in which the runs of one case can differ. A key that does not apply is absent. */
 export interface Coordinates {
@@ -20,8 +20,8 @@ export interface CaseRecord {
   name: string;
   suite: string;
   subject: string;
-  /** The suite file, if it has to be named to repeat the case. */
-  file?: string;
+  /** What `--run` takes to select the case, where that is not its name. */
+  pattern?: string;
   /** Present for a call to the conformance service; a scenario has none. */
   call?: ScriptedCall;
   /** Absent where only parity judges. */
@@ -43,7 +43,8 @@ export interface CaseRecord {
 export interface ScriptedCall {
   streamType: "unary" | "client-stream" | "server-stream" | "half-duplex" | "full-duplex";
   timeoutMs?: number;
-  cancels: boolean;
+  /** The cancel follows the request so closely that what the handler sees of the call is a race. */
+  abruptCancel: boolean;
   /** The bytes on the wire are written out, so runs compare within a protocol. */
   raw: boolean;
   /** The outcome turns on a message's encoded size, so runs compare within a codec. */
@@ -58,15 +59,14 @@ export interface Expectation {
   level: Exclude<Level, "parity">;
   rule: string;
   headers: Metadata;
-  /** In the form of `Call.messages`. */
-  messages: Json[];
+  messages: Payload[];
   trailers: Metadata;
   error?: {
     /** The first is the expected one, and the others are as good. */
     codes: string[];
     codeLevel: Level;
     message?: string;
-    details: Json[];
+    details: Detail[];
   };
   httpStatus?: number;
 }
@@ -96,11 +96,23 @@ export interface RunRecord {
   at: Coordinates;
   /** The run is not made, for this reason. */
   skipped?: string;
+  /** It is skipped because an implementation lacks a feature. */
+  unsupported?: boolean;
   /** Being skipped keeps the whole run from being green. */
   required?: boolean;
   /** The partner only stands in for a second opinion, so the run takes no part in parity. */
   standIn?: boolean;
   known?: "failing" | "flaky";
+}
+
+/** Something that an implementation's API cannot show. */
+export interface BlindSpot {
+  role: "client" | "server";
+  implementation: string;
+  path: string;
+  /** It is hidden only when the call fails. */
+  when?: "error";
+  reason: string;
 }
 
 export interface PlannedCase {

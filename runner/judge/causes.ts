@@ -1,0 +1,66 @@
+// Sorts the deviations of one case into causes: the runs that went wrong in one and the same way.
+import type { Deviation, Subject } from "./deviation.js";
+import { groupBy } from "./group-by.js";
+import { canonical } from "./tree.js";
+
+export interface Cause {
+  /** The first is the cause, and the rest go with it. */
+  deviations: [Deviation, ...Deviation[]];
+  /** What the cause is about, with the particulars of the case taken out. */
+  topic: string;
+  subjects: [Subject, ...Subject[]];
+}
+
+const STATUS = "status";
+
+/** Paths that show one fault from several angles share a topic. The first rule that matches names it. */
+const TOPICS: [RegExp, string][] = [
+  [/^(?:outcome|error\.code)$/, STATUS],
+  [/^.*\b(?:requestInfo|journal)\.(headers|requests|timeout)\b.*$/, "request $1"],
+  [/^(?:headers|trailers|error\.metadata)\b.*$/, "metadata"],
+  [/^(messages|requests|error\.details|result)\b.*$/, "$1"],
+  [/^(spans|metrics)(?:\[".*?"\]|\.[\w-]+)(.*)$/, "$1$2"],
+];
+
+function topicOf({ path }: Deviation): string {
+  const general = path.replace(/\[\d+\]/g, "").replace(/^calls\.(?!length$)/, "");
+  const rule = TOPICS.find(([pattern]) => pattern.test(general));
+  return rule ? general.replace(rule[0], rule[1]) : general;
+}
+
+export function isStatus({ topic }: Cause): boolean {
+  return topic === STATUS;
+}
+
+export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation) => number): Cause[] {
+  const shown = subjects.flatMap((subject) =>
+    [...groupBy(subject.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
+      ([standing, deviations]) =>
+        clusters(deviations).map((cluster) => ({
+          subject,
+          cluster,
+          // An unstable value is another each time, and its runs still share one cause.
+          key: canonical([
+            standing,
+            subject.run.known ?? null,
+            cluster.map((each) => [each.path, each.unstable ? null : each.value]),
+          ]),
+        })),
+    ),
+  );
+  return [...groupBy(shown, ({ key }) => key).values()].map(([{ cluster, subject }, ...rest]) => ({
+    deviations: cluster,
+    topic: topicOf(cluster[0]),
+    subjects: [subject, ...rest.map((each) => each.subject)],
+  }));
+}
+
+/** Whatever else differs in a run that ended differently goes with that. A scenario's result goes with its calls. */
+function clusters(deviations: [Deviation, ...Deviation[]]): [Deviation, ...Deviation[]][] {
+  const status = deviations.find((deviation) => topicOf(deviation) === STATUS);
+  if (status) return [[status, ...deviations.filter((deviation) => deviation !== status)]];
+  const lead = topicOf(deviations[0]);
+  return [
+    ...groupBy(deviations, (deviation) => (topicOf(deviation) === "result" ? lead : topicOf(deviation))).values(),
+  ];
+}

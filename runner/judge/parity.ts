@@ -1,0 +1,183 @@
+// Compares the runs of one case with each other.
+import type { Call, Json } from "../recording/observation.js";
+import type { CaseRecord, Coordinates } from "../recording/records.js";
+import { abbreviate, toDifference } from "./abbreviate.js";
+import { isHidden } from "./blind-spots.js";
+import type { Subject } from "./deviation.js";
+import { groupBy } from "./group-by.js";
+import { comparisonGroups, type Group } from "./parity-groups.js";
+import { canonical, differingPaths, overlaps, type Path, pathText, UNOBSERVED, valueAt } from "./tree.js";
+import { failedOutright, viewOf } from "./view.js";
+import type { CaseWaivers } from "./waivers.js";
+
+/** One run's value at the path being compared. */
+interface Reading {
+  subject: Subject;
+  value: Json;
+  text: string;
+}
+
+/** The readings of one group, and the coordinate in which they differ. */
+interface Contest {
+  varies: keyof Coordinates;
+  readings: Reading[];
+}
+
+export class Parity {
+  private readonly views = new Map<Subject, Json>();
+  private readonly groups: Group[];
+  private readonly unstablePaths: string[] = [];
+
+  constructor(
+    private readonly record: CaseRecord,
+    private readonly subjects: Subject[],
+    private readonly waivers: CaseWaivers,
+  ) {
+    this.groups = comparisonGroups(subjects, record);
+  }
+
+  /** Adds to the subjects' deviations, and says how many of them had no partner. */
+  compare(): number {
+    for (const subject of this.subjects) this.readAttempts(subject);
+    const disputed = new Map<string, { path: Path; groups: Group[] }>();
+    for (const group of this.groups) {
+      for (const path of differingPaths(group.members.map((member) => this.views.get(member) ?? UNOBSERVED))) {
+        const text = pathText(path);
+        if (!disputed.has(text)) disputed.set(text, { path, groups: [] });
+        disputed.get(text)?.groups.push(group);
+      }
+    }
+    for (const [text, { path, groups }] of disputed) {
+      if (!this.unstablePaths.some((unstable) => overlaps(unstable, text))) this.settle(path, text, groups);
+    }
+    this.excuseUnpartneredWaivers();
+    return this.subjects.length - new Set(this.groups.flatMap(({ members }) => members)).size;
+  }
+
+  /** What differs between two attempts of one run cannot be blamed on a transport. */
+  private readAttempts(subject: Subject): void {
+    const views = subject.observations.map((observation) => viewOf(observation, this.record));
+    this.views.set(subject, views[0] ?? UNOBSERVED);
+    for (const path of differingPaths(views)) {
+      const text = pathText(path);
+      if (!this.takesPart(subject, text)) continue;
+      const values = views.map((view) => valueAt(view, path)).filter((value) => value !== UNOBSERVED);
+      const [value = null] = values;
+      const reference = values.find((other) => canonical(other) !== canonical(value)) ?? null;
+      const waivers = values.map((each) => this.waivers.accepting(subject.run.at, text, abbreviate(each)));
+      const waiver = waivers.every(Boolean) ? waivers[0] : undefined;
+      subject.deviations.push({
+        ...toDifference(text, value, reference),
+        kind: "parity",
+        level: "must",
+        unstable: true,
+        waiver,
+      });
+      if (!waiver) this.unstablePaths.push(text);
+    }
+  }
+
+  /** A run that breaks a rule at a path has been reported already, and must not sway the vote. */
+  private takesPart(subject: Subject, path: string): boolean {
+    const bag = (text: string): string => text.replace(/^(?:headers|trailers)\b/, "error.metadata");
+    const reported = subject.deviations.some(
+      ({ kind, path: own, unstable }) =>
+        (kind === "conformance" || unstable) && (overlaps(own, path) || overlaps(bag(own), path)),
+    );
+    return !reported && !isHidden(subject, path);
+  }
+
+  private settle(path: Path, text: string, groups: Group[]): void {
+    const readings = new Map<Subject, Reading>();
+    for (const subject of new Set(groups.flatMap(({ members }) => members))) {
+      const value = valueAt(this.views.get(subject) ?? UNOBSERVED, path);
+      if (value !== UNOBSERVED && this.takesPart(subject, text)) {
+        readings.set(subject, { subject, value, text: canonical(value) });
+      }
+    }
+    const contests = groups
+      .flatMap(({ varies, members }) =>
+        this.cohorts(members, path).map((cohort) => ({
+          varies,
+          readings: cohort.flatMap((member) => readings.get(member) ?? []),
+        })),
+      )
+      .filter(isDisputed);
+    const waived = this.waive(text, readingsOf(contests));
+    const remaining = contests
+      .map(({ varies, readings }) => ({ varies, readings: readings.filter((reading) => !waived.has(reading)) }))
+      .filter(isDisputed);
+    if (remaining.length > 0) this.blame(text, remaining);
+  }
+
+  /** A call that failed outright has only its code to set beside one that succeeded. */
+  private cohorts(members: Subject[], path: Path): Subject[][] {
+    const inScenario = path[0] === "calls";
+    if (path.at(-1) === "code" || !(inScenario || this.record.call)) return [members];
+    const callOf = (member: Subject): Call | undefined =>
+      member.observations[0]?.calls[inScenario ? Number(path[1]) : 0];
+    if (!members.some((member) => callOf(member) && !callOf(member)?.error)) return [members];
+    return [...groupBy(members, (member) => failedOutright(callOf(member) ?? { messages: [] })).values()];
+  }
+
+  private waive(path: string, readings: Reading[]): Set<Reading> {
+    const waived = new Set<Reading>();
+    if (this.waivers.all.length === 0) return waived;
+    const sides = [...groupBy(readings, ({ text }) => text).values()].sort((a, b) => b.length - a.length);
+    for (const side of sides) {
+      const others = sides.filter((other) => other !== side);
+      const difference = toDifference(path, side[0].value, others[0]?.[0].value ?? null);
+      const otherValues = others.map(([{ value }]) => abbreviate(value));
+      const partners = others[0]?.map(({ subject }) => subject);
+      for (const reading of side) {
+        const waiver = this.waivers.accepting(reading.subject.run.at, path, difference.value, otherValues);
+        if (!waiver) continue;
+        reading.subject.deviations.push({ ...difference, kind: "parity", level: "must", partners, waiver });
+        waived.add(reading);
+      }
+    }
+    return waived;
+  }
+
+  private blame(path: string, contests: Contest[]): void {
+    const votes = groupBy(contests, majorityOf);
+    const support = (side: Reading[]): number => votes.get(side[0]?.text)?.length ?? 0;
+    const [norm, ...others] = [...groupBy(readingsOf(contests), ({ text }) => text).values()].sort(
+      (a, b) => support(b) - support(a) || b.length - a.length,
+    );
+    if (!norm) return;
+    const partners = norm.map(({ subject }) => subject);
+    for (const side of others) {
+      const difference = toDifference(path, side[0].value, norm[0].value);
+      const tie = support(side) === support(norm);
+      for (const { subject } of side)
+        subject.deviations.push({ ...difference, kind: "parity", level: "must", partners, tie });
+    }
+  }
+
+  /** An implementation's waiver may set it against implementations that are not in this run. */
+  private excuseUnpartneredWaivers(): void {
+    for (const subject of this.waivers.all.length > 0 ? this.subjects : []) {
+      for (const waiver of this.waivers.covering(subject.run.at)) {
+        const withinItself = waiver.where.some((box) => box.transport ?? box.codec ?? box.compression ?? box.tls);
+        if (waiver.owner && waiver.elsewhere && !withinItself) this.waivers.inUse.add(waiver);
+      }
+    }
+  }
+}
+
+function isDisputed({ readings }: Contest): boolean {
+  return readings.some(({ text }) => text !== readings[0]?.text);
+}
+
+function readingsOf(contests: Contest[]): Reading[] {
+  return [...new Set(contests.flatMap(({ readings }) => readings))];
+}
+
+/** Each transport or implementation has one vote, however many codecs and compressions it ran with. */
+function majorityOf({ varies, readings }: Contest): string | undefined {
+  const [first, second] = [...groupBy(readings, ({ text }) => text)]
+    .map(([text, side]) => ({ text, voters: new Set(side.map(({ subject }) => subject.run.at[varies])).size }))
+    .sort((a, b) => b.voters - a.voters);
+  return first?.voters === second?.voters ? undefined : first?.text;
+}

@@ -1,0 +1,40 @@
+// Decides which runs have to be made again before their failure counts.
+import type { Pace, RunRecord } from "../recording/records.js";
+import type { CaseJudgement } from "./case-judge.js";
+import type { Cause } from "./causes.js";
+import type { Subject } from "./deviation.js";
+
+export interface Repeat {
+  run: RunRecord;
+  pace: Pace;
+}
+
+/** Empty once the case's verdicts are final. Each run is asked for at most twice more, so asking again ends. */
+export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
+  if (record.neverRepeat) return [];
+  const doubtful = causes.filter(
+    ({ deviations: [first], subjects: [{ run }] }) =>
+      !first.waiver && !first.unstable && !run.known && first.path !== "outcome",
+  );
+  const wanted = doubtful.flatMap(record.timingSensitive ? withLessLoad : forStability);
+  return [...new Map(wanted.map((repeat) => [repeat.run, repeat])).values()];
+}
+
+/** First all of them with nothing else going on, then one by one until one fails alone too. */
+function withLessLoad({ subjects, deviations: [first] }: Cause): Repeat[] {
+  const partners = first.partners ?? [];
+  // In a tie the load may as well have disturbed the other side.
+  const involved = [...subjects, ...(first.tie ? partners : [])];
+  const loaded = involved.filter(({ pace }) => pace === "full");
+  if (loaded.length > 0) return loaded.map(({ run }) => ({ run, pace: "quiet" }));
+  return subjects.some(({ pace }) => pace === "alone") ? [] : [{ run: subjects[0].run, pace: "alone" }];
+}
+
+/** A second attempt on each side shows whether the difference belongs to the side at all. */
+function forStability({ subjects, deviations: [first] }: Cause): Repeat[] {
+  const untried = (side: Subject[]): Repeat[] =>
+    side.some(({ attemptCount }) => attemptCount > 1)
+      ? []
+      : side.slice(0, 1).map(({ run }) => ({ run, pace: "quiet" }));
+  return first.kind === "parity" ? [...untried(subjects), ...untried(first.partners ?? [])] : [];
+}

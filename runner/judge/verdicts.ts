@@ -1,0 +1,58 @@
+// Gives each planned run of a judged case its one verdict.
+import type { RunRecord } from "../recording/records.js";
+import type { CaseJudgement } from "./case-judge.js";
+import type { Deviation, Subject } from "./deviation.js";
+import type { Verdict, VerdictOutcome } from "./finding.js";
+
+type Ruling = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace">;
+
+export const NEVER_ATTEMPTED = "the run ended before this was attempted";
+
+export function verdictsOf(runs: RunRecord[], judged: CaseJudgement): Map<RunRecord, Verdict> {
+  const { name, subject, further } = judged.record;
+  const tied = tiedPartners(judged);
+  const ruling = (run: RunRecord): Ruling => {
+    if (run.skipped)
+      return { outcome: "skipped", reason: run.skipped, missed: run.required, unsupported: run.unsupported };
+    const seen = judged.subjects.get(run);
+    if (seen) return rule(seen, tied.get(seen));
+    const error = judged.errors.get(run);
+    return { outcome: "errored", reason: error?.message ?? NEVER_ATTEMPTED, missed: error ? error.unsent : true };
+  };
+  return new Map(
+    runs.map((run) => [run, { name: run.name, case: name, subject, at: run.at, further, ...ruling(run) }]),
+  );
+}
+
+/** A tie names no odd one out, so its other side fails as well. */
+function tiedPartners({ causes }: CaseJudgement): Map<Subject, Deviation> {
+  const tied = new Map<Subject, Deviation>();
+  for (const { deviations } of causes) {
+    const [first] = deviations;
+    const mirrored = { ...first, value: first.reference, reference: first.value, note: undefined };
+    for (const partner of first.tie ? (first.partners ?? []) : []) tied.set(partner, mirrored);
+  }
+  return tied;
+}
+
+function rule({ run, deviations: own, observations }: Subject, tie: Deviation | undefined): Ruling {
+  const deviations = tie ? [...own, tie] : own;
+  if (deviations.length === 0) return { outcome: run.known === "failing" ? "passed-unexpectedly" : "passed" };
+  const charged = deviations.filter(({ waiver }) => !waiver?.excusesPartner);
+  const trace = observations[0]?.calls[0]?.trace;
+  return { outcome: outcomeOf(charged, run), reason: charged.map(reasonOf).join("\n") || undefined, trace };
+}
+
+function outcomeOf(charged: Deviation[], { known }: RunRecord): VerdictOutcome {
+  if (charged.length === 0) return "passed";
+  if (known) return "failed-as-expected";
+  if (charged.some(({ level, waiver }) => level === "must" && !waiver)) return "failed";
+  return charged.some(({ waiver }) => waiver) ? "failed-as-expected" : "passed";
+}
+
+function reasonOf({ path, value, reference, kind, unstable, level, note }: Deviation): string {
+  const [ours, theirs] = [value, reference].map((each) => (each === null ? "nothing" : JSON.stringify(each)));
+  const contrast = unstable ? "and in another attempt" : kind === "parity" ? "where other runs have" : "expected";
+  const text = path.startsWith("wire.") ? `${path}: ${value}` : `${path}: got ${ours}, ${contrast} ${theirs}`;
+  return `${level === "should" ? "warning: " : ""}${text}${note ? ` (${note})` : ""}`;
+}
