@@ -1,6 +1,7 @@
 // Bundles the command, the built-in programs and the library into dist/.
 import { existsSync, readdirSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
+import manifest from "../package.json" with { type: "json" };
 import { packBuiltInSuites } from "./pack-suites.js";
 
 const shared: BuildOptions = {
@@ -38,13 +39,19 @@ await Promise.all([
     splitting: true,
     chunkNames: "chunk-[name]-[hash]",
   }),
-  // The library shares the user's own copies of Connect and protobuf.
+  // The library shares the user's own copies of Connect and protobuf. What is not installed with it is bundled.
   build({
     ...shared,
-    entryPoints: { kit: "runner/kit/index.ts" },
+    entryPoints: {
+      kit: "runner/kit/index.ts",
+      parity: "runner/kit/parity.ts",
+      testing: "runner/kit/testing.ts",
+      vitest: "runner/kit/vitest.ts",
+      telemetry: "runner/kit/telemetry.ts",
+    },
     outdir: "dist/library",
     splitting: true,
-    packages: "external",
+    external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
   }),
 ]);
 

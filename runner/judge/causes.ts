@@ -12,6 +12,9 @@ export interface Cause {
 }
 
 const STATUS = "status";
+const CANCEL = "journal.cancelled";
+/** A handler that is not told of a cancel does not end, and neither does what measures it. */
+const FOLLOWS_CANCEL = /^(?:journal\.cleanedUp|spans|metrics)/;
 
 /** Paths that show one fault from several angles share a topic. The first rule that matches names it. */
 const TOPICS: [RegExp, string][] = [
@@ -60,7 +63,10 @@ function clusters(deviations: [Deviation, ...Deviation[]]): [Deviation, ...Devia
   const status = deviations.find((deviation) => topicOf(deviation) === STATUS);
   if (status) return [[status, ...deviations.filter((deviation) => deviation !== status)]];
   const lead = topicOf(deviations[0]);
-  return [
-    ...groupBy(deviations, (deviation) => (topicOf(deviation) === "result" ? lead : topicOf(deviation))).values(),
-  ];
+  const cancelDiffers = deviations.some((deviation) => topicOf(deviation) === CANCEL);
+  const causeOf = (topic: string): string => {
+    if (cancelDiffers && FOLLOWS_CANCEL.test(topic)) return CANCEL;
+    return topic === "result" ? lead : topic;
+  };
+  return [...groupBy(deviations, (deviation) => causeOf(topicOf(deviation))).values()];
 }

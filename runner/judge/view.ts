@@ -55,7 +55,9 @@ function callView(call: Call, script: ScriptedCall | undefined): JsonObject {
     messages: ending === "interrupted" ? openEnded(messages) : messages,
     headers: outright ? UNOBSERVED : metadataView(call.headers),
     trailers: outright || ending !== "handler" ? UNOBSERVED : metadataView(call.trailers),
-    requests: call.requests && ending !== "handler" ? openEnded(call.requests) : (call.requests ?? UNOBSERVED),
+    // read-ahead: how many requests a transport takes from the caller before the call ends depends on its buffers.
+    requests: call.requests ? openEnded(call.requests) : UNOBSERVED,
+    mutated: call.mutated ?? null,
     journal: journalView(call, ending, script),
   };
 }
@@ -81,18 +83,22 @@ function journalView({ journal }: Call, ending: Ending, script: ScriptedCall | u
   return {
     ran: true,
     headers: metadataView(journal.headers),
-    timeout: timeoutView(journal.timeoutMs),
+    timeout: journal.timeoutUnseen ? UNOBSERVED : timeoutView(journal.timeoutMs),
     requests: ending === "interrupted" ? openEnded(journal.requests) : journal.requests,
     inputEnd: journal.inputEnd ?? null,
     cancelled: journal.cancelled,
     cleanedUp: journal.cleanedUp,
+    earlierRuns: journal.earlierRuns ?? 0,
   };
 }
 
 const NEVER_RAN: JsonObject = {
   ran: false,
   ...Object.fromEntries(
-    ["headers", "timeout", "requests", "inputEnd", "cancelled", "cleanedUp"].map((key) => [key, UNOBSERVED]),
+    ["headers", "timeout", "requests", "inputEnd", "cancelled", "cleanedUp", "earlierRuns"].map((key) => [
+      key,
+      UNOBSERVED,
+    ]),
   ),
 };
 

@@ -15,6 +15,8 @@ export class CallRecord {
   readonly handlerRuns: HandlerJournal[] = [];
   /** `abandoned` until the call ends or the caller cancels it. */
   state: "abandoned" | "answered" | "interrupted" = "abandoned";
+  /** Whether such a call still reaches its handler, and ahead of its cancel, is a race. */
+  cancelledBeforeStart = false;
 
   readonly #requests: Passed[] = [];
   readonly #replies: Passed[] = [];
@@ -56,6 +58,11 @@ export class CallRecord {
     if (this.state === "abandoned") this.state = "interrupted";
   }
 
+  /** How far the handler of an abandoned call has got is a matter of buffer sizes. */
+  get journalCounts(): boolean {
+    return this.state !== "abandoned" && !this.cancelledBeforeStart;
+  }
+
   toCall(journaled: boolean): Call {
     const mutated = [
       this.#changes("request", this.method.input, this.#requests),
@@ -68,8 +75,7 @@ export class CallRecord {
       messages: this.#replies.map(({ snapshot }) => snapshot),
       ...this.#seen,
       ...(mutated.length > 0 && { mutated: mutated.join("; ") }),
-      // How far the handler of an abandoned call has got is a matter of buffer sizes.
-      ...(journaled && this.state !== "abandoned" && { journal: this.#journal() }),
+      ...(journaled && this.journalCounts && { journal: this.#journal() }),
     };
   }
 

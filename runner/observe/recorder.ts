@@ -77,7 +77,7 @@ export class Recorder {
 
   /** The calls, once their handlers have ended or have had their time. */
   async calls(): Promise<Call[]> {
-    const over = this.#records.filter(({ state }) => state !== "abandoned");
+    const over = this.#records.filter(({ journalCounts }) => journalCounts);
     if (this.#session.journal !== false) {
       const arrived = (): boolean => over.every(({ state, handlerRuns }) => state === "answered" || handlerRuns[0]);
       await this.#journals.until(arrived, LATE_ARRIVAL_MS);
@@ -115,6 +115,7 @@ export class Recorder {
 
   #linkedSignal(record: CallRecord, callerSignal: AbortSignal | undefined): AbortSignal {
     const call = new AbortController();
+    record.cancelledBeforeStart = callerSignal?.aborted ?? false;
     onAbort(callerSignal, () => {
       record.cancelled();
       call.abort(callerSignal?.reason);

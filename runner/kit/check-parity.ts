@@ -1,0 +1,100 @@
+import { AssertionError } from "node:assert";
+import { fileURLToPath } from "node:url";
+import type { Judgement } from "../judge/finding.js";
+import { Judge } from "../judge/judge.js";
+import type { Repeat } from "../judge/repeats.js";
+import { playScenario } from "../observe/play.js";
+import type { TransportFactory } from "../observe/session.js";
+import type { Attempt, Outcome, PlannedCase, RunRecord } from "../recording/records.js";
+import { Secrets } from "../recording/secrets.js";
+import { collectInMemory } from "../telemetry/in-memory.js";
+import { checkOptions, chosenTransports, type ParityOptions, serviceOf } from "./parity-options.js";
+
+const DEFAULT_TIMEOUT_MS = 5000;
+
+export interface ParityResult extends Judgement {
+  /** What was recorded, with secrets replaced. `run` is the name of the transport. */
+  attempts: Attempt[];
+}
+
+/** Scenarios take turns: telemetry is global, and one test's load must not run down another's clock. */
+let lastTurn: Promise<unknown> = Promise.resolve();
+
+/** Plays the scenario on every transport and judges it. Rejects for wrong options, and not for findings. */
+export function checkParity<Context = unknown>(name: string, options: ParityOptions<Context>): Promise<ParityResult> {
+  const turn = lastTurn.then(() => playAndJudge(name, options));
+  lastTurn = turn.catch(() => {});
+  return turn;
+}
+
+/** Like `checkParity`, and rejects with the findings as text unless all held. */
+export async function assertParity<Context = unknown>(
+  name: string,
+  options: ParityOptions<Context>,
+): Promise<ParityResult> {
+  const result = await checkParity(name, options);
+  if (result.green) return result;
+  const { failureText } = await import("./parity-text.js");
+  throw new AssertionError({ message: failureText(result, waiverPath(options)), stackStartFn: assertParity });
+}
+
+async function playAndJudge<Context>(name: string, options: ParityOptions<Context>): Promise<ParityResult> {
+  checkOptions(options);
+  const transports = chosenTransports(options);
+  const path = waiverPath(options);
+  const judge = new Judge({ waivers: path ? (await import("../judge/waiver-file.js")).readWaiverFile(path) : [] });
+  const secrets = new Secrets();
+  for (const value of options.secrets ?? []) secrets.add(value ?? "");
+  const play = player(options, secrets);
+
+  const runs: RunRecord[] = [];
+  const attempts: Attempt[] = [];
+  for (const [transport, factory] of transports) {
+    const outcome = await play(transport, factory);
+    const skipped = outcome.kind === "refused" ? outcome.message : undefined;
+    runs.push({ name: transport, at: { transport }, skipped });
+    if (!skipped) attempts.push({ run: transport, pace: "full", outcome });
+  }
+
+  const { normalisers } = options;
+  const planned: PlannedCase = {
+    case: { name, suite: name, subject: name, normalisers, timingSensitive: false },
+    runs,
+  };
+  const offer = (): Repeat[] => {
+    // A later attempt may have revealed as a credential what an earlier one holds in the clear.
+    for (const attempt of attempts) attempt.outcome = secrets.redact(attempt.outcome);
+    return judge.offer(planned, attempts);
+  };
+  for (let repeats = offer(); repeats.length > 0; repeats = offer()) {
+    for (const [transport, factory] of transports) {
+      const pace = repeats.find(({ run }) => run.name === transport)?.pace;
+      if (pace) attempts.push({ run: transport, pace, outcome: await play(transport, factory) });
+    }
+  }
+  const alone = runs.filter(({ skipped }) => !skipped).length === 1;
+  return {
+    ...judge.finish(alone ? ["only one transport could play the scenario, so nothing was compared"] : []),
+    attempts,
+  };
+}
+
+function player<Context>(
+  options: ParityOptions<Context>,
+  secrets: Secrets,
+): (name: string, factory: TransportFactory<Context>) => Promise<Outcome> {
+  return async (name, factory) =>
+    playScenario<Context>({
+      telemetry: options.telemetry ? await collectInMemory() : undefined,
+      open: () => factory(serviceOf(options)),
+      scenario: (stage) => options.scenario({ ...stage, name }),
+      timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
+      setUpTimeoutMs: Math.max(options.timeoutMs ?? 0, DEFAULT_TIMEOUT_MS),
+      registry: options.registry,
+      secrets,
+    });
+}
+
+function waiverPath({ waivers }: Pick<ParityOptions, "waivers">): string | undefined {
+  return waivers instanceof URL ? fileURLToPath(waivers) : waivers;
+}

@@ -1,0 +1,19 @@
+import { failsTheRun } from "../judge/finding.js";
+import { findingText } from "../report/finding-text.js";
+import { indented } from "../report/text.js";
+import type { ParityResult } from "./check-parity.js";
+
+/** Why a result is not green. */
+export function failureText(result: ParityResult, waiverFile = "a file named by the `waivers` option"): string {
+  const findings = result.findings.filter(failsTheRun).map((finding) => findingText(finding, { waiverFile }));
+  const problems = result.problems.map(({ message }) => {
+    const transports = result.verdicts.filter(({ reason }) => reason === message).map(({ name }) => name);
+    return [transports.length > 0 ? `ERROR on ${transports.join(", ")}` : "ERROR", ...indented(message, "   ")].join(
+      "\n",
+    );
+  });
+  const stale = result.staleWaivers.map(
+    ({ source }) => `STALE The waiver at ${source} accepts a difference that no longer shows. Remove it.`,
+  );
+  return [...problems, ...findings, ...stale].join("\n\n");
+}
