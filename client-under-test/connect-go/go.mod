@@ -1,0 +1,3 @@
+module rpcparity/connect-go-client
+
+go 1.26.0

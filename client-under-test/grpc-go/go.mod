@@ -1,0 +1,3 @@
+module rpcparity/grpc-go-client
+
+go 1.26.0

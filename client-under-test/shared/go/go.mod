@@ -1,0 +1,3 @@
+module rpcparity/client
+
+go 1.26.0

@@ -1,0 +1,3 @@
+module rpcparity/connect-go-server
+
+go 1.26.0

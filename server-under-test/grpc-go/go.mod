@@ -1,0 +1,3 @@
+module rpcparity/grpc-go-server
+
+go 1.26.0

@@ -1,0 +1,38 @@
+package rpcparity;
+
+import io.grpc.stub.StreamObserver;
+import java.util.Optional;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Hands what grpc-java tells an observer to a thread that waits for it. */
+class Inbox<T> implements StreamObserver<T> {
+  private final BlockingQueue<Optional<T>> events = new LinkedBlockingQueue<>();
+  private volatile Throwable failure;
+
+  @Override
+  public void onNext(T message) {
+    events.add(Optional.of(message));
+  }
+
+  @Override
+  public void onError(Throwable cause) {
+    failure = cause;
+    onCompleted();
+  }
+
+  @Override
+  public void onCompleted() {
+    events.add(Optional.empty());
+  }
+
+  /** Waits for the next message, and returns null at the end of the stream. */
+  T take() throws InterruptedException {
+    return events.take().orElse(null);
+  }
+
+  /** Why the stream ended, or null if it ended cleanly. */
+  Throwable failure() {
+    return failure;
+  }
+}
