@@ -1,0 +1,25 @@
+name: grpcio
+version: 1.85.1
+# -S keeps the packages installed on the machine out of the program.
+command: ["${tool:python}", -S, "${folder}/main.py"]
+env:
+  PYTHONPATH: "${build}/site"
+toolchain:
+  - name: python
+    commands: [python3, python]
+    install: "Python 3.11 or later, with pip: https://www.python.org/downloads/"
+# The same in every Python program, so that they share one build.
+build:
+  inputs: [../../client-under-test/shared/python, ../../server-under-test/shared/python, ../../proto]
+  directory: ../../server-under-test/shared/python
+  steps:
+    - ["${tool:python}", build.py]
+features:
+  versions: [HTTP_VERSION_2]
+  protocols: [PROTOCOL_GRPC]
+  codecs: [CODEC_PROTO]
+  compressions: [COMPRESSION_IDENTITY, COMPRESSION_GZIP, COMPRESSION_DEFLATE]
+  supportsTlsClientCerts: true
+  supportsConnectGet: false
+extensions: [flow-control]
+concurrent: true

@@ -1,0 +1,63 @@
+"""Fills `site`, the one folder that the Python programs import from.
+
+A plain folder is used because a virtual environment is laid out differently on Windows, and a
+manifest has a single command for every system.
+"""
+
+import compileall
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+ROOT = HERE.parents[2]
+SITE = HERE / "site"
+PROTO = ROOT / "proto"
+OWN_PACKAGES = [
+    HERE / "parity_common",
+    HERE / "parity_server",
+    ROOT / "client-under-test/shared/python/parity_client",
+]
+
+
+def install_requirements() -> None:
+    pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    locked = ["--require-hashes", "--no-deps", "--requirement", str(HERE / "requirements.txt")]
+    subprocess.run([*pip, *locked, "--target", str(SITE)], check=True)
+
+
+def protoc(*options: str) -> None:
+    sources = sorted(path.relative_to(PROTO).as_posix() for path in PROTO.rglob("*.proto"))
+    plugin_path = os.pathsep.join([str(SITE / "bin"), str(SITE / "Scripts"), os.environ["PATH"]])
+    subprocess.run(
+        [sys.executable, "-m", "grpc_tools.protoc", "--proto_path=.", *options, *sources],
+        cwd=PROTO,
+        env={**os.environ, "PYTHONPATH": str(SITE), "PATH": plugin_path},
+        check=True,
+    )
+
+
+def generate_stubs() -> None:
+    stubs = SITE / "stubs"
+    stubs.mkdir()
+    (stubs / "py.typed").touch()
+    protoc(f"--py_out={stubs}", f"--connectrpc_out={stubs}", "--connectrpc_opt=io=async")
+    # Google's stubs import each other by the path of the .proto file, so they have to live at
+    # connectrpc/conformance, within the folder of the package that is also named connectrpc.
+    protoc(f"--python_out={SITE}", f"--pyi_out={SITE}", f"--grpc_python_out={SITE}")
+
+
+def main() -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"The Python programs need Python 3.11 or later; this is {sys.version}")
+    install_requirements()
+    generate_stubs()
+    for package in OWN_PACKAGES:
+        shutil.copytree(package, SITE / package.name)
+    compileall.compile_dir(SITE, quiet=1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""What the Python clients and servers share. Its messages are those of protobuf-py."""
