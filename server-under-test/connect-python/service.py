@@ -1,5 +1,6 @@
 """connect-python's ASGI application. pyvoy imports it in the process that main.py starts."""
 
+import logging
 import os
 from collections.abc import AsyncIterator
 from contextlib import aclosing
@@ -45,9 +46,10 @@ class ConnectCall(Call):
         self._scripted_error = to_connect_error(error)
         raise self._scripted_error
 
-    def reports_cancellation(self, error: BaseException | None) -> bool:
-        from_sdk = error is not self._scripted_error
-        return from_sdk and isinstance(error, ConnectError) and error.code is Code.CANCELED
+    def is_cancellation(self, error: BaseException | None) -> bool:
+        if isinstance(error, ConnectError) and error is not self._scripted_error:
+            return error.code is Code.CANCELED
+        return super().is_cancellation(error)
 
 
 class Service(ConformanceService):
@@ -84,6 +86,13 @@ class Service(ConformanceService):
             async for payload in payloads:
                 yield pb.BidiStreamResponse(payload=payload)
 
+
+def is_worth_logging(record: logging.LogRecord) -> bool:
+    """After most calls pyvoy logs a traceback for a receive() that connect-python has cancelled."""
+    return "RecvFutureExecutor" not in record.getMessage()
+
+
+logging.getLogger("asyncio").addFilter(is_worth_logging)
 
 app = ConformanceServiceASGIApplication(
     Service(keep_journal=bool(os.environ["PARITY_KEEP_JOURNAL"])),

@@ -51,9 +51,6 @@ class GrpcCall(Call):
         trailers = (*self._context.trailing_metadata(), *details)
         await self._context.abort(status.code, status.details, trailers)
 
-    def reports_cancellation(self, error: BaseException | None) -> bool:
-        return self._context.cancelled()
-
 
 class Service(service_pb2_grpc.ConformanceServiceServicer):
     def __init__(self, keep_journal: bool) -> None:

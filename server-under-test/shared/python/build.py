@@ -15,6 +15,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
 SITE = HERE / "site"
 PROTO = ROOT / "proto"
+CONTRACT_PACKAGES = ["connectrpc/conformance/v1", "rpcparity/v1"]
 OWN_PACKAGES = [
     HERE / "parity_common",
     HERE / "parity_server",
@@ -29,7 +30,8 @@ def install_requirements() -> None:
 
 
 def protoc(*options: str) -> None:
-    sources = sorted(path.relative_to(PROTO).as_posix() for path in PROTO.rglob("*.proto"))
+    files = [file for package in CONTRACT_PACKAGES for file in (PROTO / package).glob("*.proto")]
+    sources = sorted(file.relative_to(PROTO).as_posix() for file in files)
     plugin_path = os.pathsep.join([str(SITE / "bin"), str(SITE / "Scripts"), os.environ["PATH"]])
     subprocess.run(
         [sys.executable, "-m", "grpc_tools.protoc", "--proto_path=.", *options, *sources],

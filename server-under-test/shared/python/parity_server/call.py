@@ -1,6 +1,7 @@
 """What a handler needs from an SDK."""
 
 from abc import ABC, abstractmethod
+from asyncio import CancelledError
 from dataclasses import dataclass
 from typing import NoReturn
 
@@ -22,6 +23,7 @@ class Call(ABC):
     async def fail(self, error: Error) -> NoReturn:
         """Ends the call with this status, by raising."""
 
-    @abstractmethod
-    def reports_cancellation(self, error: BaseException | None) -> bool:
-        """Whether the SDK has said that the call is cancelled, as a handler ends with `error`."""
+    def is_cancellation(self, error: BaseException | None) -> bool:
+        """Whether `error`, which ends a handler, is the SDK saying that the call is over."""
+        # asyncio interrupts a handler that is waiting, and closes one that is paused at a yield.
+        return isinstance(error, CancelledError | GeneratorExit)

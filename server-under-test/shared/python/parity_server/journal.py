@@ -1,6 +1,5 @@
 """Notes what a handler sees, and tells the runner if it asked."""
 
-from asyncio import CancelledError
 from collections.abc import AsyncIterator
 from types import TracebackType
 from typing import Self, TypeVar
@@ -38,9 +37,7 @@ class Recorder:
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        # asyncio interrupts a handler that is waiting, and closes one that is paused at a yield.
-        interrupted = isinstance(error, CancelledError | GeneratorExit)
-        self._write(closed=True, cancelled=interrupted or self._call.reports_cancellation(error))
+        self._write(closed=True, cancelled=self._call.is_cancellation(error))
 
     def received(self, request: Message) -> None:
         self.requests.append(Any.pack(request))
