@@ -18,19 +18,21 @@ const shared: BuildOptions = {
   external: ["@foxglove/wasm-zstd"],
 };
 
-/** A folder with a `main.ts` is a program, and becomes `dist/<side>-under-test/<folder>.js`. */
-function programEntries(): Record<string, string> {
+/** Each program folder's `file`, if it has one, named for `dist/<side>-under-test/<folder>`. */
+function programEntries(file: string): Record<string, string> {
   const folders = ["client-under-test", "server-under-test"]
     .filter((side) => existsSync(side))
     .flatMap((side) => readdirSync(side).map((name) => `${side}/${name}`));
   return Object.fromEntries(
-    folders.filter((folder) => existsSync(`${folder}/main.ts`)).map((folder) => [folder, `${folder}/main.ts`]),
+    folders.filter((folder) => existsSync(`${folder}/${file}`)).map((folder) => [folder, `${folder}/${file}`]),
   );
 }
 
 await Promise.all([
   // One file each: a program starts often, and every further file slows the start.
-  build({ ...shared, entryPoints: programEntries(), outdir: "dist" }),
+  build({ ...shared, entryPoints: programEntries("main.ts"), outdir: "dist" }),
+  // What a browser client runs in its page.
+  build({ bundle: true, entryPoints: programEntries("page.ts"), outdir: "dist", entryNames: "[dir]/[name].page" }),
   // Split, so that a command loads only what it uses.
   build({
     ...shared,

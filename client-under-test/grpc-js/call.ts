@@ -1,18 +1,16 @@
 import type { EventEmitter } from "node:events";
 import { Readable, Writable } from "node:stream";
-import { type DescMethod, fromBinary, type Message } from "@bufbuild/protobuf";
-import type { Any } from "@bufbuild/protobuf/wkt";
+import type { DescMethod, Message } from "@bufbuild/protobuf";
 import type { Call, Client, Metadata, requestCallback, StatusObject } from "@grpc/grpc-js";
 import type { ClientCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
-import { Code } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import { ErrorSchema } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
 import {
   fromMetadata,
   methodDefinition,
-  STATUS_DETAILS_KEY,
   toMetadata,
 } from "../../server-under-test/shared/typescript/grpc-js-messages.js";
+import { STATUS_DETAILS_KEY } from "../../server-under-test/shared/typescript/header-list.js";
 import type { ClientCall, Outcome, Reply } from "../shared/typescript/call-sequence.js";
+import { describeGrpcFailure } from "../shared/typescript/grpc-failure.js";
 
 export function startCall(
   request: ClientCompatRequest,
@@ -23,13 +21,7 @@ export function startCall(
   const outcome: Outcome = {};
   const single: Reply[] = [];
   const noteFailure = ({ code, details, metadata }: StatusObject): void => {
-    // grpc-js fails some calls with no code at all, and passes on whatever number a server sends.
-    const isCode = code === (code | 0);
-    outcome.error = {
-      code: isCode ? (code as number) : Code.UNKNOWN,
-      message: details,
-      details: statusDetails(metadata),
-    };
+    outcome.error = describeGrpcFailure(code, details, metadata.get(STATUS_DETAILS_KEY)[0]);
   };
   const call: EventEmitter & Pick<Call, "cancel"> = invoke(request, client, method, only, (error, reply) => {
     if (error) noteFailure(error);
@@ -88,14 +80,4 @@ function uploadTo(call: Writable, ended: Promise<false>): ClientCall["upload"] {
       Promise.race([ended, new Promise<boolean>((done) => call.write(message, (error) => done(!error)))]),
     close: () => call.end(),
   };
-}
-
-/** grpc-js leaves details to the application, which has none if they do not decode. */
-function statusDetails(trailers: Metadata): Any[] {
-  const [encoded] = trailers.get(STATUS_DETAILS_KEY);
-  try {
-    return encoded instanceof Buffer ? fromBinary(ErrorSchema, encoded).details : [];
-  } catch {
-    return [];
-  }
 }

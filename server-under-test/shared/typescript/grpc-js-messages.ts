@@ -3,9 +3,6 @@ import { type DescMessage, type DescMethod, fromBinary, type Message, toBinary }
 import { Metadata, type MethodDefinition } from "@grpc/grpc-js";
 import type { HeaderList } from "./header-list.js";
 
-/** Holds a google.rpc.Status, which is encoded just as the conformance `Error` message is. */
-export const STATUS_DETAILS_KEY = "grpc-status-details-bin";
-
 export function methodDefinition(method: DescMethod): MethodDefinition<Message, Message> {
   const { parent, name, methodKind, input, output } = method;
   return {

@@ -1,6 +1,9 @@
 /** The fields of the `Header` message. */
 export type HeaderList = { name: string; value: string[] }[];
 
+/** Holds a google.rpc.Status, which is encoded just as the conformance `Error` message is. */
+export const STATUS_DETAILS_KEY = "grpc-status-details-bin";
+
 /** Collects the values of each name, in order. */
 export function toHeaderList(pairs: Iterable<[string, string]>): HeaderList {
   const byName = new Map<string, string[]>();

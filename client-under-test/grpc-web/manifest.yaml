@@ -1,0 +1,23 @@
+name: grpc-web
+version: 2.1.1
+# Sends application/grpc-web-text, unless the environment has RPC_PARITY_GRPC_WEB_FORMAT=binary.
+command: ["${node}", "${package}/dist/client-under-test/grpc-web.js", "${tool:chromium}", "${build}"]
+toolchain:
+  - name: chromium
+    commands: [chromium, chromium-browser, google-chrome, google-chrome-stable, chrome]
+    install: "https://www.chromium.org/getting-involved/download-chromium/"
+  - { name: npm, install: "https://nodejs.org/en/download" }
+build:
+  inputs: [../shared/playwright]
+  directory: ../shared/playwright
+  steps:
+    - ["${tool:npm}", ci, --ignore-scripts, --no-audit, --no-fund]
+features:
+  versions: [HTTP_VERSION_1, HTTP_VERSION_2]
+  protocols: [PROTOCOL_GRPC_WEB]
+  codecs: [CODEC_PROTO]
+  supportsConnectGet: false
+  compressions: [COMPRESSION_IDENTITY]
+  streamTypes: [STREAM_TYPE_UNARY, STREAM_TYPE_SERVER_STREAM]
+  supportsH2c: false
+  supportsTrailers: false
