@@ -66,6 +66,7 @@ final class Player implements AutoCloseable {
   Optional<Error> bidiStream() throws InterruptedException {
     var first = (BidiStreamRequest) read();
     if (first == null) {
+      exchange.sendHeaders();
       return Optional.empty();
     }
     boolean more = first.getFullDuplex();
