@@ -87,12 +87,24 @@ function player<Context>(
     playScenario<Context>({
       telemetry: options.telemetry ? await collectInMemory() : undefined,
       open: () => factory(serviceOf(options)),
-      scenario: (stage) => options.scenario({ ...stage, name }),
+      scenario: (stage) => locatingErrors(() => options.scenario({ ...stage, name })),
       timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
       setUpTimeoutMs: Math.max(options.timeoutMs ?? 0, DEFAULT_TIMEOUT_MS),
       registry: options.registry,
       secrets,
     });
+}
+
+/** An outcome keeps only an error's message, so the line of the test that threw goes into that. */
+async function locatingErrors(scenario: () => unknown): Promise<unknown> {
+  try {
+    return await scenario();
+  } catch (reason) {
+    if (!(reason instanceof Error)) throw reason;
+    const frames = reason.stack?.match(/^ +at .*:\d+:\d+\)?$/gm) ?? [];
+    const own = frames.find((frame) => !/node_modules|\bnode:/.test(frame));
+    throw own ? new Error(`${reason.message}\n${own}`) : reason;
+  }
 }
 
 function waiverPath({ waivers }: Pick<ParityOptions, "waivers">): string | undefined {

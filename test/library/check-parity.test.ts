@@ -186,7 +186,7 @@ describe("a test fails, naming the cause,", () => {
     [
       "when it throws on one transport",
       { scenario: on("connect-h2", () => Promise.reject(new Error("oops"))) },
-      /ERROR on connect-h2\n +the scenario failed: oops/,
+      /ERROR on connect-h2\n +the scenario failed: oops\n +at .*check-parity\.test\.ts/,
     ],
     [
       "when it hangs",
