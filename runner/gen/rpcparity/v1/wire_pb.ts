@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rpcparity/v1/wire.proto.
  */
 export const file_rpcparity_v1_wire: GenFile = /*@__PURE__*/
-  fileDesc("ChdycGNwYXJpdHkvdjEvd2lyZS5wcm90bxIMcnBjcGFyaXR5LnYxIioKC0hlYWRlckZpZWxkEgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiADKAkiTAoKV2lyZVJlcG9ydBIvCgpjb21wbGFpbnRzGAEgAygLMhsucnBjcGFyaXR5LnYxLldpcmVDb21wbGFpbnQSDQoFdHJhY2UYAiADKAkieAoNV2lyZUNvbXBsYWludBINCgVjaGVjaxgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBHJ1bGUYAyABKAkSIgoFbGV2ZWwYBCABKA4yEy5ycGNwYXJpdHkudjEuTGV2ZWwSFQoNYmV5b25kX2NvbXBhdBgFIAEoCCImCgxDbGllbnRTY3JpcHQSFgoOb3duX2Nvbm5lY3Rpb24YASABKAgiDgoMU2VydmVyU2NyaXB0KlIKBUxldmVsEhUKEUxFVkVMX1VOU1BFQ0lGSUVEEAASDgoKTEVWRUxfTVVTVBABEhAKDExFVkVMX1NIT1VMRBACEhAKDExFVkVMX1BBUklUWRADYgZwcm90bzM");
+  fileDesc("ChdycGNwYXJpdHkvdjEvd2lyZS5wcm90bxIMcnBjcGFyaXR5LnYxIioKC0hlYWRlckZpZWxkEgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiADKAkiTAoKV2lyZVJlcG9ydBIvCgpjb21wbGFpbnRzGAEgAygLMhsucnBjcGFyaXR5LnYxLldpcmVDb21wbGFpbnQSDQoFdHJhY2UYAiADKAkieAoNV2lyZUNvbXBsYWludBINCgVjaGVjaxgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBHJ1bGUYAyABKAkSIgoFbGV2ZWwYBCABKA4yEy5ycGNwYXJpdHkudjEuTGV2ZWwSFQoNYmV5b25kX2NvbXBhdBgFIAEoCCKiAgoMQ2xpZW50U2NyaXB0EhYKDm93bl9jb25uZWN0aW9uGAEgASgIEiYKBGJvZHkYAiABKAsyGC5ycGNwYXJpdHkudjEuQm9keVNjcmlwdBIXCg9pZ25vcmVfZGVhZGxpbmUYAyABKAgSGwoOdGltZW91dF9oZWFkZXIYBCABKAlIAIgBARI0CgtjZXJ0aWZpY2F0ZRgFIAEoDjIfLnJwY3Bhcml0eS52MS5DbGllbnRDZXJ0aWZpY2F0ZRIaChJleHBlY3RfaW5jcmVtZW50YWwYBiABKAgSHAoUZXhwZWN0X2Vhcmx5X2hlYWRlcnMYByABKAgSGQoRZXhwZWN0X2NvbXByZXNzZWQYCCABKAhCEQoPX3RpbWVvdXRfaGVhZGVyIqsBCgxTZXJ2ZXJTY3JpcHQSJgoEYm9keRgBIAEoCzIYLnJwY3Bhcml0eS52MS5Cb2R5U2NyaXB0EiAKBGhvbGQYAiABKAsyEi5ycGNwYXJpdHkudjEuSG9sZBIXCg9ncmFjZWZ1bF9nb2F3YXkYAyABKAgSHQoVZXhwZWN0X3JlcXVlc3RfZ2FwX21zGAQgASgNEhkKEWV4cGVjdF9jb21wcmVzc2VkGAUgASgIIlkKCkJvZHlTY3JpcHQSEwoLcGllY2Vfc2l6ZXMYASADKA0SFgoOcGllY2VfZGVsYXlfbXMYAiABKA0SHgoDY3V0GAMgASgLMhEucnBjcGFyaXR5LnYxLkN1dCKVAQoDQ3V0EhYKDmFmdGVyX21lc3NhZ2VzGAEgASgNEhMKC2FmdGVyX2J5dGVzGAIgASgNEhYKDmJlZm9yZV9oZWFkZXJzGAMgASgIEiMKBGtpbmQYBCABKA4yFS5ycGNwYXJpdHkudjEuQ3V0S2luZBISCgpodHRwMl9jb2RlGAUgASgNEhAKCGRlbGF5X21zGAYgASgNIlgKBEhvbGQSFgoOYWZ0ZXJfbWVzc2FnZXMYASABKA0SJgoFdW50aWwYAiABKA4yFy5ycGNwYXJpdHkudjEuSG9sZFVudGlsEhAKCGxpbWl0X21zGAMgASgNKlIKBUxldmVsEhUKEUxFVkVMX1VOU1BFQ0lGSUVEEAASDgoKTEVWRUxfTVVTVBABEhAKDExFVkVMX1NIT1VMRBACEhAKDExFVkVMX1BBUklUWRADKnIKEUNsaWVudENlcnRpZmljYXRlEiIKHkNMSUVOVF9DRVJUSUZJQ0FURV9VTlNQRUNJRklFRBAAEhsKF0NMSUVOVF9DRVJUSUZJQ0FURV9OT05FEAESHAoYQ0xJRU5UX0NFUlRJRklDQVRFX1dST05HEAIqdwoHQ3V0S2luZBIYChRDVVRfS0lORF9VTlNQRUNJRklFRBAAEhAKDENVVF9LSU5EX0VORBABEhIKDkNVVF9LSU5EX1JFU0VUEAISFwoTQ1VUX0tJTkRfRElTQ09OTkVDVBADEhMKD0NVVF9LSU5EX0dPQVdBWRAEKlkKCUhvbGRVbnRpbBIaChZIT0xEX1VOVElMX1VOU1BFQ0lGSUVEEAASFQoRSE9MRF9VTlRJTF9DQU5DRUwQARIZChVIT0xEX1VOVElMX0hBTEZfQ0xPU0UQAmIGcHJvdG8z");
 
 /**
  * A header or trailer name with its values in wire order.
@@ -119,11 +119,61 @@ export const WireComplaintSchema: GenMessage<WireComplaint> = /*@__PURE__*/
  */
 export type ClientScript = Message<"rpcparity.v1.ClientScript"> & {
   /**
-   * Make the call on a connection that no other call uses.
+   * Make the call on a connection that no other call uses. `body.cut`,
+   * `certificate`, a read stall and a server script each imply it.
    *
    * @generated from field: bool own_connection = 1;
    */
   ownConnection: boolean;
+
+  /**
+   * How to send the request body, raw or not.
+   *
+   * @generated from field: rpcparity.v1.BodyScript body = 2;
+   */
+  body?: BodyScript | undefined;
+
+  /**
+   * Send the timeout but do not act on it, which leaves it to the server.
+   *
+   * @generated from field: bool ignore_deadline = 3;
+   */
+  ignoreDeadline: boolean;
+
+  /**
+   * Send this as the value of the protocol's timeout header, valid or not.
+   *
+   * @generated from field: optional string timeout_header = 4;
+   */
+  timeoutHeader?: string | undefined;
+
+  /**
+   * What to present in place of `client_tls_creds`.
+   *
+   * @generated from field: rpcparity.v1.ClientCertificate certificate = 5;
+   */
+  certificate: ClientCertificate;
+
+  /**
+   * Complain if replies that `response_delay_ms` sets apart arrive together.
+   *
+   * @generated from field: bool expect_incremental = 6;
+   */
+  expectIncremental: boolean;
+
+  /**
+   * Complain if the headers wait for a reply that `response_delay_ms` delays.
+   *
+   * @generated from field: bool expect_early_headers = 7;
+   */
+  expectEarlyHeaders: boolean;
+
+  /**
+   * Complain if a reply is not compressed, though a compression was offered.
+   *
+   * @generated from field: bool expect_compressed = 8;
+   */
+  expectCompressed: boolean;
 };
 
 /**
@@ -141,6 +191,38 @@ export const ClientScriptSchema: GenMessage<ClientScript> = /*@__PURE__*/
  * @generated from message rpcparity.v1.ServerScript
  */
 export type ServerScript = Message<"rpcparity.v1.ServerScript"> & {
+  /**
+   * How to send the response body, raw or not.
+   *
+   * @generated from field: rpcparity.v1.BodyScript body = 1;
+   */
+  body?: BodyScript | undefined;
+
+  /**
+   * @generated from field: rpcparity.v1.Hold hold = 2;
+   */
+  hold?: Hold | undefined;
+
+  /**
+   * On HTTP/2, send GOAWAY with NO_ERROR first, then answer the call as usual.
+   *
+   * @generated from field: bool graceful_goaway = 3;
+   */
+  gracefulGoaway: boolean;
+
+  /**
+   * The case's `request_delay_ms`. Complain if the requests arrive together.
+   *
+   * @generated from field: uint32 expect_request_gap_ms = 4;
+   */
+  expectRequestGapMs: number;
+
+  /**
+   * Complain if a request is not compressed, though a compression is declared.
+   *
+   * @generated from field: bool expect_compressed = 5;
+   */
+  expectCompressed: boolean;
 };
 
 /**
@@ -149,6 +231,128 @@ export type ServerScript = Message<"rpcparity.v1.ServerScript"> & {
  */
 export const ServerScriptSchema: GenMessage<ServerScript> = /*@__PURE__*/
   messageDesc(file_rpcparity_v1_wire, 4);
+
+/**
+ * How a reference side sends a body.
+ *
+ * @generated from message rpcparity.v1.BodyScript
+ */
+export type BodyScript = Message<"rpcparity.v1.BodyScript"> & {
+  /**
+   * Send it in pieces of these sizes, each flushed before the next. The last
+   * size repeats. The end of a message also ends a piece.
+   *
+   * @generated from field: repeated uint32 piece_sizes = 1;
+   */
+  pieceSizes: number[];
+
+  /**
+   * A pause after each piece, so that the other side reads them one by one.
+   *
+   * @generated from field: uint32 piece_delay_ms = 2;
+   */
+  pieceDelayMs: number;
+
+  /**
+   * @generated from field: rpcparity.v1.Cut cut = 3;
+   */
+  cut?: Cut | undefined;
+};
+
+/**
+ * Describes the message rpcparity.v1.BodyScript.
+ * Use `create(BodyScriptSchema)` to create a new message.
+ */
+export const BodyScriptSchema: GenMessage<BodyScript> = /*@__PURE__*/
+  messageDesc(file_rpcparity_v1_wire, 5);
+
+/**
+ * Stops a body early. It takes the place of the first byte that lies past the
+ * given point, or of the end if the body is shorter.
+ *
+ * @generated from message rpcparity.v1.Cut
+ */
+export type Cut = Message<"rpcparity.v1.Cut"> & {
+  /**
+   * Whole messages to send first. A Connect unary body is one message.
+   *
+   * @generated from field: uint32 after_messages = 1;
+   */
+  afterMessages: number;
+
+  /**
+   * Bytes to send after those messages, prefixes included.
+   *
+   * @generated from field: uint32 after_bytes = 2;
+   */
+  afterBytes: number;
+
+  /**
+   * Server only: send nothing at all, not even headers.
+   *
+   * @generated from field: bool before_headers = 3;
+   */
+  beforeHeaders: boolean;
+
+  /**
+   * @generated from field: rpcparity.v1.CutKind kind = 4;
+   */
+  kind: CutKind;
+
+  /**
+   * The error code of the RST_STREAM or GOAWAY frame.
+   *
+   * @generated from field: uint32 http2_code = 5;
+   */
+  http2Code: number;
+
+  /**
+   * A pause before the cut, so that the other side has read what came before.
+   *
+   * @generated from field: uint32 delay_ms = 6;
+   */
+  delayMs: number;
+};
+
+/**
+ * Describes the message rpcparity.v1.Cut.
+ * Use `create(CutSchema)` to create a new message.
+ */
+export const CutSchema: GenMessage<Cut> = /*@__PURE__*/
+  messageDesc(file_rpcparity_v1_wire, 6);
+
+/**
+ * Makes the server keep back its next reply, or its end, until the client acts.
+ *
+ * @generated from message rpcparity.v1.Hold
+ */
+export type Hold = Message<"rpcparity.v1.Hold"> & {
+  /**
+   * Replies to send first.
+   *
+   * @generated from field: uint32 after_messages = 1;
+   */
+  afterMessages: number;
+
+  /**
+   * @generated from field: rpcparity.v1.HoldUntil until = 2;
+   */
+  until: HoldUntil;
+
+  /**
+   * After this long, complain and carry on. 0 means 5,000.
+   *
+   * @generated from field: uint32 limit_ms = 3;
+   */
+  limitMs: number;
+};
+
+/**
+ * Describes the message rpcparity.v1.Hold.
+ * Use `create(HoldSchema)` to create a new message.
+ */
+export const HoldSchema: GenMessage<Hold> = /*@__PURE__*/
+  messageDesc(file_rpcparity_v1_wire, 7);
 
 /**
  * How binding a rule is.
@@ -188,4 +392,114 @@ export enum Level {
  */
 export const LevelSchema: GenEnum<Level> = /*@__PURE__*/
   enumDesc(file_rpcparity_v1_wire, 0);
+
+/**
+ * @generated from enum rpcparity.v1.ClientCertificate
+ */
+export enum ClientCertificate {
+  /**
+   * The one in the request, if there is one.
+   *
+   * @generated from enum value: CLIENT_CERTIFICATE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * @generated from enum value: CLIENT_CERTIFICATE_NONE = 1;
+   */
+  NONE = 1,
+
+  /**
+   * One with the right name that the server was never told to trust.
+   *
+   * @generated from enum value: CLIENT_CERTIFICATE_WRONG = 2;
+   */
+  WRONG = 2,
+}
+
+/**
+ * Describes the enum rpcparity.v1.ClientCertificate.
+ */
+export const ClientCertificateSchema: GenEnum<ClientCertificate> = /*@__PURE__*/
+  enumDesc(file_rpcparity_v1_wire, 1);
+
+/**
+ * On HTTP/1.1, every kind but CUT_KIND_END closes the connection.
+ *
+ * @generated from enum rpcparity.v1.CutKind
+ */
+export enum CutKind {
+  /**
+   * The same as CUT_KIND_END.
+   *
+   * @generated from enum value: CUT_KIND_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * End the HTTP body in good order. A server sends no status and no trailers.
+   *
+   * @generated from enum value: CUT_KIND_END = 1;
+   */
+  END = 1,
+
+  /**
+   * RST_STREAM.
+   *
+   * @generated from enum value: CUT_KIND_RESET = 2;
+   */
+  RESET = 2,
+
+  /**
+   * Close the connection with no warning.
+   *
+   * @generated from enum value: CUT_KIND_DISCONNECT = 3;
+   */
+  DISCONNECT = 3,
+
+  /**
+   * GOAWAY, then close the connection.
+   *
+   * @generated from enum value: CUT_KIND_GOAWAY = 4;
+   */
+  GOAWAY = 4,
+}
+
+/**
+ * Describes the enum rpcparity.v1.CutKind.
+ */
+export const CutKindSchema: GenEnum<CutKind> = /*@__PURE__*/
+  enumDesc(file_rpcparity_v1_wire, 2);
+
+/**
+ * @generated from enum rpcparity.v1.HoldUntil
+ */
+export enum HoldUntil {
+  /**
+   * The same as HOLD_UNTIL_CANCEL.
+   *
+   * @generated from enum value: HOLD_UNTIL_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The client cancels the call.
+   *
+   * @generated from enum value: HOLD_UNTIL_CANCEL = 1;
+   */
+  CANCEL = 1,
+
+  /**
+   * The client ends its request stream.
+   *
+   * @generated from enum value: HOLD_UNTIL_HALF_CLOSE = 2;
+   */
+  HALF_CLOSE = 2,
+}
+
+/**
+ * Describes the enum rpcparity.v1.HoldUntil.
+ */
+export const HoldUntilSchema: GenEnum<HoldUntil> = /*@__PURE__*/
+  enumDesc(file_rpcparity_v1_wire, 3);
 
