@@ -3,6 +3,8 @@ import { findingText } from "../report/finding-text.js";
 import { indented } from "../report/text.js";
 import type { ParityResult } from "./check-parity.js";
 
+const MASK_HINT = '# To mask a field, pass: normalisers: [{ mask: "fieldName", reason: "..." }]';
+
 /** Why a result is not green. */
 export function failureText(result: ParityResult, waiverFile = "a file named by the `waivers` option"): string {
   const findings = result.findings.filter(failsTheRun).map((finding) => findingText(finding, { waiverFile }));
@@ -15,5 +17,6 @@ export function failureText(result: ParityResult, waiverFile = "a file named by 
   const stale = result.staleWaivers.map(
     ({ source }) => `STALE The waiver at ${source} accepts a difference that no longer shows. Remove it.`,
   );
-  return [...problems, ...findings, ...stale].join("\n\n");
+  const hint = result.findings.some((finding) => finding.unstable && failsTheRun(finding)) ? [MASK_HINT] : [];
+  return [...problems, ...findings, ...stale, ...hint].join("\n\n");
 }
