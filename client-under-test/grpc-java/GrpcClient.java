@@ -1,7 +1,10 @@
 package rpcparity;
 
+import static java.util.concurrent.TimeUnit.SECONDS;
+
 import connectrpc.conformance.v1.ClientCompat.ClientCompatRequest;
 import io.grpc.ChannelCredentials;
+import io.grpc.ConnectivityState;
 import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
@@ -11,11 +14,14 @@ import io.grpc.TlsChannelCredentials;
 import io.grpc.inprocess.InProcessChannelBuilder;
 import io.grpc.inprocess.InProcessServerBuilder;
 import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
 import rpcparity.v1.JournalOuterClass.Journal;
 
 /** The client program for grpc-java. */
 public final class GrpcClient implements Library {
+  private static final int CONNECT_WAIT_SECONDS = 3;
+
   public static void main(String[] arguments) throws InterruptedException {
     new ClientProgram(new GrpcClient()).run();
   }
@@ -60,8 +66,27 @@ public final class GrpcClient implements Library {
 
   private record GrpcConnection(ManagedChannel channel, Runnable stopServer) implements Connection {
     @Override
-    public Call newCall(ClientCompatRequest request) {
+    public Call newCall(ClientCompatRequest request) throws InterruptedException {
+      if (request.hasTimeoutMs()) {
+        awaitConnection();
+      }
       return new GrpcCall(channel, request);
+    }
+
+    /**
+     * A new JVM can spend a second loading the transport's classes, which would come out of the
+     * call's deadline. If connecting fails, the call will say so.
+     */
+    private void awaitConnection() throws InterruptedException {
+      for (ConnectivityState state = channel.getState(true);
+          state == ConnectivityState.IDLE || state == ConnectivityState.CONNECTING;
+          state = channel.getState(false)) {
+        CountDownLatch changed = new CountDownLatch(1);
+        channel.notifyWhenStateChanged(state, changed::countDown);
+        if (!changed.await(CONNECT_WAIT_SECONDS, SECONDS)) {
+          return;
+        }
+      }
     }
 
     @Override

@@ -25,7 +25,7 @@ interface Library {
 
   /** Carries any number of calls at once. */
   interface Connection {
-    Call newCall(ClientCompatRequest request);
+    Call newCall(ClientCompatRequest request) throws InterruptedException;
 
     void close();
   }
