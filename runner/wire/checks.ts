@@ -77,6 +77,9 @@ const RESPONSE_CHECKS = {
   "grpc-details-message": should("google.rpc.Status: its message is the message of the call's status"),
   "grpc-trailers-only-end": beyond(must(`${GRPC}, Responses: the HEADERS frame with the status ends the stream`)),
   "response-trailers": must(`${CONNECT}, Summary; ${WEB}, Message framing: only gRPC uses HTTP trailers`),
+  "response-content-type": beyond(
+    must(`${CONNECT}, Unary-Response; ${GRPC}, Responses: a response has the request's protocol and codec`),
+  ),
   "response-encoding": beyond(
     must(`${CONNECT}, Unary-Response: servers must use an encoding that the client supports`),
   ),

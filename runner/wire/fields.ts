@@ -29,14 +29,29 @@ export function fieldsOfRaw(raw: readonly string[]): Fields {
   return fields;
 }
 
+const NOT_ASCII = /[\x80-\uffff]/;
+
+function asUtf8Bytes(text: string): string {
+  return NOT_ASCII.test(text) ? Buffer.from(text).toString("latin1") : text;
+}
+
+export function asText(utf8Bytes: string): string {
+  return NOT_ASCII.test(utf8Bytes) ? Buffer.from(utf8Bytes, "latin1").toString() : utf8Bytes;
+}
+
+/** Turns each escape into the character for its byte, and leaves a broken one as it is. */
+export function decodePercent(text: string): string {
+  return text.replace(/%([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
+}
+
 export function fieldsOfList(list: readonly NamedValues[], fields: Fields = new Map()): Fields {
-  for (const { name, value } of list) for (const one of value) addField(fields, name, one);
+  for (const { name, value } of list) for (const one of value) addField(fields, name, asUtf8Bytes(one));
   return fields;
 }
 
 export function listOfFields(fields: Fields): NamedValues[] {
   const list: NamedValues[] = [];
-  for (const [name, value] of fields) list.push({ name, value });
+  for (const [name, value] of fields) list.push({ name, value: value.map(asText) });
   return list;
 }
 

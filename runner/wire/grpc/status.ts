@@ -4,7 +4,7 @@ import { BinaryReader, BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import { AnySchema } from "@bufbuild/protobuf/wkt";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type Complain, quote } from "../checks.js";
-import { encodeBase64, type Fields } from "../fields.js";
+import { asText, decodePercent, encodeBase64, type Fields } from "../fields.js";
 import type { Ending, Status } from "../status.js";
 
 const STATUS = "grpc-status";
@@ -64,8 +64,7 @@ function encodeMessage(message: string): string {
 function parseMessage(text: string, complain: Complain): string {
   const fault = /[^ -~]|%(?![0-9a-f]{2}).{0,2}/i.exec(text)?.[0];
   if (fault !== undefined) complain("grpc-message-encoding", `${MESSAGE} holds ${quote(fault)} unescaped`);
-  const bytes = text.replace(/%([0-9a-f]{2})/gi, (_, hex: string) => String.fromCharCode(Number.parseInt(hex, 16)));
-  return Buffer.from(bytes, "latin1").toString();
+  return asText(decodePercent(text));
 }
 
 // google.rpc.Status is `int32 code = 1; string message = 2; repeated Any details = 3`.

@@ -1,0 +1,55 @@
+import type { StreamResponseDefinition } from "../../gen/connectrpc/conformance/v1/service_pb.js";
+import type { Complain } from "../../wire/checks.js";
+import { decodeMessage } from "../../wire/codec.js";
+import { Arrivals } from "../arrivals.js";
+import type { Frame } from "../body-reader.js";
+import type { ClientExchange } from "./exchange.js";
+import type { Plan } from "./plan.js";
+
+/** The checks that a ClientScript asks for. */
+export class Expectations {
+  /** The headers are arrival 0, and the replies follow. */
+  private readonly arrivals: Arrivals | undefined;
+
+  constructor(
+    private readonly plan: Plan,
+    exchange: ClientExchange,
+    private readonly complain: Complain,
+  ) {
+    const script = plan.request.clientScript;
+    if (!script?.expectIncremental && !script?.expectEarlyHeaders) return;
+    this.arrivals = new Arrivals();
+    void exchange.head.then(() => this.arrivals?.note());
+  }
+
+  noteReply({ data, compressed }: Frame): void {
+    const { request, compression } = this.plan;
+    this.arrivals?.note();
+    if (request.clientScript?.expectCompressed && compression !== "identity" && !compressed && data.length > 0) {
+      this.complain("message-not-compressed", "a reply is not compressed");
+    }
+  }
+
+  conclude(): void {
+    const { arrivals } = this;
+    if (!arrivals) return;
+    arrivals.stop();
+    const script = this.plan.request.clientScript;
+    const delayMs = this.replyDelayMs();
+    if (script?.expectEarlyHeaders && arrivals.cameTogether(0, 1, delayMs)) {
+      this.complain("headers-held-back", `the headers came with a reply that was due ${delayMs} ms after them`);
+    }
+    if (script?.expectIncremental && arrivals.cameTogether(1, arrivals.count - 1, delayMs)) {
+      this.complain("messages-held-back", `replies that were due ${delayMs} ms apart all came together`);
+    }
+  }
+
+  private replyDelayMs(): number {
+    const [first] = this.plan.request.requestMessages;
+    const message = first && decodeMessage("proto", this.plan.method.input, first.value);
+    return (
+      (message as { responseDefinition?: StreamResponseDefinition } | undefined)?.responseDefinition?.responseDelayMs ??
+      0
+    );
+  }
+}

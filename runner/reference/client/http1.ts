@@ -1,0 +1,89 @@
+import http from "node:http";
+import https from "node:https";
+import { fieldsOfRaw } from "../../wire/fields.js";
+import { http1Headers } from "../channel.js";
+import { MAX_HEADER_BYTES } from "../limits.js";
+import { CANCELLED, ClientExchange, connectionFailure } from "./exchange.js";
+import { IDLE_MS, type Origin } from "./origin.js";
+import type { Plan } from "./plan.js";
+
+/** One for cleartext and one for each TLS set-up, since an agent does not tell secure contexts apart. */
+const agents = new Map<Origin["secureContext"], http.Agent>();
+
+function newAgent({ secureContext }: Origin, keepAlive: boolean): http.Agent {
+  const options = { keepAlive, noDelay: true, timeout: keepAlive ? IDLE_MS : undefined };
+  return secureContext
+    ? new https.Agent({ ...options, secureContext, ALPNProtocols: ["http/1.1"] })
+    : new http.Agent(options);
+}
+
+function sharedAgent(origin: Origin): http.Agent {
+  const agent = agents.get(origin.secureContext) ?? newAgent(origin, true);
+  agents.set(origin.secureContext, agent);
+  return agent;
+}
+
+/** Resolves once the connection is up or has failed. */
+export async function openHttp1(origin: Origin, plan: Plan, ownConnection: boolean): Promise<ClientExchange> {
+  const { verb, path, fields, body } = plan;
+  const headers = http1Headers(fields);
+  if (!fields.has("host")) headers.unshift("host", origin.authority);
+  if (body && !fields.has("content-length") && !fields.has("transfer-encoding"))
+    headers.push("transfer-encoding", "chunked");
+  const request = (origin.secureContext ? https : http).request({
+    host: origin.host,
+    port: origin.port,
+    method: verb,
+    path,
+    // Node's types lack the flat form, which its documentation has.
+    headers: headers as unknown as http.OutgoingHttpHeaders,
+    agent: ownConnection ? newAgent(origin, false) : sharedAgent(origin),
+    maxHeaderSize: MAX_HEADER_BYTES,
+  });
+  request.maxHeadersCount = 0;
+  const exchange = new Http1Exchange(request);
+  await exchange.over.until((done) =>
+    request.once("socket", (socket) => {
+      if (request.reusedSocket) done();
+      else socket.setNoDelay().once(origin.secureContext ? "secureConnect" : "connect", done);
+    }),
+  );
+  return exchange;
+}
+
+class Http1Exchange extends ClientExchange {
+  constructor(private readonly request: http.ClientRequest) {
+    super(request);
+    request.on("response", (response) => {
+      this.receive({ status: response.statusCode ?? 0, fields: fieldsOfRaw(response.rawHeaders) }, response);
+      response.on("end", () => {
+        if (response.rawTrailers.length > 0) this.trailers = fieldsOfRaw(response.rawTrailers);
+        this.settle();
+      });
+      response.on("error", () => this.settle(connectionFailure()));
+    });
+    request.on("error", (error: NodeJS.ErrnoException) => {
+      // Once there is a response, its own events tell whether it is whole.
+      if (this.input && !error.code?.startsWith("HPE_")) return;
+      this.stale =
+        request.reusedSocket && !this.over.tripped && (error.code === "ECONNRESET" || error.code === "EPIPE");
+      this.settle(connectionFailure(error));
+    });
+  }
+
+  override sendHead(): void {
+    this.request.flushHeaders();
+  }
+
+  release(): void {
+    if (!this.inbox.complete || !this.request.writableFinished) this.request.destroy();
+  }
+
+  reset(): void {
+    this.abort(CANCELLED);
+  }
+
+  disconnect(): void {
+    this.abort(CANCELLED);
+  }
+}

@@ -1,0 +1,113 @@
+import http2 from "node:http2";
+import { CutKind } from "../../gen/rpcparity/v1/wire_pb.js";
+import { fieldsOfRaw } from "../../wire/fields.js";
+import { type CallFailure, statusOfReset } from "../../wire/status.js";
+import { dropHttp2, http2Headers } from "../channel.js";
+import { takesOneRequest } from "../methods.js";
+import { CANCELLED, ClientExchange, connectionFailure } from "./exchange.js";
+import { type Connection, leaseConnection, ownConnection } from "./http2-pool.js";
+import type { Origin } from "./origin.js";
+import type { Plan } from "./plan.js";
+
+const { NGHTTP2_CANCEL, NGHTTP2_FLAG_END_STREAM, NGHTTP2_REFUSED_STREAM } = http2.constants;
+/** gRPC suggests this limit to servers, and some drop the whole connection past it. */
+const RISKY_HEADER_BYTES = 8 * 1024;
+const NEVER_SHARED_BYTES = 2 ** 32;
+
+/** Resolves once the connection is up. Throws CallFailure if it cannot be made. */
+export async function openHttp2(origin: Origin, plan: Plan, own: boolean): Promise<ClientExchange> {
+  const bytes = weigh(plan);
+  const connection = own ? ownConnection(origin, bytes) : leaseConnection(origin, bytes);
+  const shared = connection.uses > 1;
+  await connection.ready;
+  try {
+    if (connection.usable) return new Http2Exchange(connection, plan, bytes, shared);
+  } catch (error) {
+    connection.giveBack(bytes, { succeeded: false, reset: false });
+    throw error;
+  }
+  connection.giveBack(bytes, { succeeded: false, reset: false });
+  if (shared) return openHttp2(origin, plan, true);
+  throw connectionFailure(connection.error);
+}
+
+function weigh({ path, fields, body = [] }: Plan): number {
+  let headerBytes = path.length;
+  for (const [name, values] of fields) for (const value of values) headerBytes += name.length + value.length + 32;
+  return headerBytes > RISKY_HEADER_BYTES ? NEVER_SHARED_BYTES : body.reduce((sum, { length }) => sum + length, 0);
+}
+
+class Http2Exchange extends ClientExchange {
+  private readonly stream: http2.ClientHttp2Stream;
+  private readonly canceller: AbortController | undefined;
+  /** A HEADERS frame has ended the response, so a reset after it changes nothing. */
+  private endedByHeaders = false;
+  private released = false;
+
+  constructor(
+    private readonly connection: Connection,
+    { verb, path, fields, body, method, request }: Plan,
+    private readonly bytes: number,
+    private readonly shared: boolean,
+  ) {
+    const script = request.clientScript?.body;
+    // Closing a stream whose body is open would first end that body, and a cut upload would look whole. A signal
+    // avoids that, and so does waiting for trailers, which also allows a code other than CANCEL.
+    const canceller = script || request.rawRequest || !takesOneRequest(method) ? new AbortController() : undefined;
+    const stream = connection.session.request(http2Headers(fields, { ":method": verb, ":path": path }), {
+      endStream: body === undefined,
+      waitForTrailers: script?.cut?.kind === CutKind.RESET,
+      signal: canceller?.signal,
+    });
+    super(stream);
+    this.stream = stream;
+    this.canceller = canceller;
+    stream.on("response", (headers: http2.IncomingHttpStatusHeader, flags: number, raw: string[]) => {
+      const endsStream = (flags & NGHTTP2_FLAG_END_STREAM) !== 0;
+      this.endedByHeaders = endsStream;
+      this.receive({ status: headers[":status"] ?? 0, fields: fieldsOfRaw(raw), endsStream }, stream);
+    });
+    stream.on("trailers", (_headers: unknown, _flags: number, raw: string[]) => {
+      this.trailers = fieldsOfRaw(raw);
+      this.endedByHeaders = true;
+    });
+    const finish = (): void => this.finish();
+    stream.on("end", finish).on("error", finish).on("close", finish);
+  }
+
+  release(succeeded: boolean): void {
+    if (this.released) return;
+    this.released = true;
+    const { stream } = this;
+    const reset = !stream.closed && !(this.inbox.complete && stream.writableFinished);
+    if (reset && this.canceller) this.canceller.abort();
+    else if (reset) stream.close(NGHTTP2_CANCEL);
+    stream.resume();
+    this.connection.giveBack(this.bytes, { succeeded, reset });
+  }
+
+  reset(http2Code: number): void {
+    this.stream.close(http2Code);
+    this.abort(CANCELLED);
+  }
+
+  async disconnect(goawayCode: number | undefined): Promise<void> {
+    this.abortedWith ??= CANCELLED;
+    await dropHttp2(this.connection.session, this.connection.socket, goawayCode);
+    this.settle(CANCELLED);
+  }
+
+  private finish(): void {
+    if (!this.over.tripped) this.settle(this.failure());
+  }
+
+  /** Node reports a reset with NO_ERROR or CANCEL, and a lost connection, as an ordinary end. */
+  private failure(): CallFailure | undefined {
+    const { stream, connection, input } = this;
+    if (this.endedByHeaders) return undefined;
+    const lost = connection.session.destroyed || connection.socket.destroyed;
+    if (input && stream.readableEnded && !stream.rstCode && !(lost && stream.destroyed)) return undefined;
+    this.stale = this.shared && !input && (lost || stream.rstCode === NGHTTP2_REFUSED_STREAM);
+    return lost ? connectionFailure(connection.error) : statusOfReset(stream.rstCode ?? 0);
+  }
+}

@@ -1,0 +1,16 @@
+// Limits of the reference sides themselves, set so that no sensible case meets them.
+import type { SessionOptions } from "node:http2";
+
+const MiB = 1024 * 1024;
+
+export const MAX_HEADER_BYTES: number = MiB;
+/** For one whole body, and so for one message where no receive limit is given. */
+export const MAX_BODY_BYTES: number = 256 * MiB;
+export const CONNECTION_WINDOW_BYTES: number = 64 * MiB;
+
+export const HTTP2_OPTIONS: SessionOptions = {
+  maxSessionMemory: 1024,
+  maxHeaderListPairs: 10_000,
+  maxSendHeaderBlockLength: MAX_HEADER_BYTES,
+  settings: { enablePush: false, maxHeaderListSize: MAX_HEADER_BYTES, initialWindowSize: MiB },
+};

@@ -1,0 +1,67 @@
+import { once } from "node:events";
+import type { AddressInfo, Server, Socket } from "node:net";
+import type { TlsOptions } from "node:tls";
+import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
+import type { ServerCompatRequest } from "../../gen/connectrpc/conformance/v1/server_compat_pb.js";
+import type { JournalSink, Listen } from "../../kit/server-program.js";
+import { MAX_BODY_BYTES } from "../limits.js";
+import { isPreflight, preflightFields, withCors } from "./cors.js";
+import type { ServerExchange } from "./exchange.js";
+import { createHttp1Server } from "./http1.js";
+import { createHttp2Server } from "./http2.js";
+import { type Host, Visit } from "./visit.js";
+
+export interface ReferenceServer {
+  readonly host: string;
+  readonly port: number;
+  /** Empty without TLS. */
+  readonly pemCert: Uint8Array;
+  /** Stops listening and drops every connection. */
+  close(): void;
+}
+
+/** The reference server. It speaks all three protocols, on the one HTTP version that it is asked for. */
+export const listenReference: Listen = async (request, journal) => {
+  const { host, port, pemCert } = await startReferenceServer(request, journal);
+  return { host, port, pemCert };
+};
+
+/** As `listenReference`, for a process that outlives its servers. */
+export async function startReferenceServer(
+  request: ServerCompatRequest,
+  sink: JournalSink | undefined,
+): Promise<ReferenceServer> {
+  if (request.httpVersion === HTTPVersion.HTTP_VERSION_3) throw new Error("HTTP/3 is not supported");
+  const receiveLimit = request.messageReceiveLimit || MAX_BODY_BYTES;
+  const shared: Host = { receiveLimit, traced: request.trace, sink, attemptsSeen: new Set() };
+  const tls = request.useTls ? await tlsOptions(request) : undefined;
+  const createServer = request.httpVersion === HTTPVersion.HTTP_VERSION_2 ? createHttp2Server : createHttp1Server;
+  const server = createServer(tls, (exchange) => accept(exchange, shared));
+  const close = closerOf(server);
+  const host = request.bindHost || "127.0.0.1";
+  await once(server.listen({ host, port: request.bindPort, backlog: 4096 }), "listening");
+  return { host, port: (server.address() as AddressInfo).port, pemCert: tls?.cert ?? new Uint8Array(), close };
+}
+
+function accept(exchange: ServerExchange, host: Host): void {
+  const { request } = exchange;
+  if (isPreflight(request)) exchange.respond(200, withCors(preflightFields(request), request), "nothing");
+  else void new Visit(exchange, host).run();
+}
+
+async function tlsOptions({ serverCreds, clientTlsCert }: ServerCompatRequest): Promise<TlsOptions & { cert: Buffer }> {
+  const { cert, key } =
+    serverCreds ?? (await (await import("../../contract/certificates.js")).makeCredentials("server"));
+  const own = { cert: Buffer.from(cert), key: Buffer.from(key) };
+  if (clientTlsCert.length === 0) return own;
+  return { ...own, ca: Buffer.from(clientTlsCert), requestCert: true, rejectUnauthorized: true };
+}
+
+function closerOf(server: Server): () => void {
+  const sockets = new Set<Socket>();
+  server.on("connection", (socket) => sockets.add(socket.once("close", () => sockets.delete(socket))));
+  return () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+}

@@ -1,0 +1,171 @@
+// One request from its arrival to its closed journal.
+import { create } from "@bufbuild/protobuf";
+import { ATTEMPT_HEADER } from "../../contract/constants.js";
+import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
+import { type Journal, JournalSchema } from "../../gen/rpcparity/v1/journal_pb.js";
+import { HeaderFieldSchema } from "../../gen/rpcparity/v1/wire_pb.js";
+import type { JournalSink } from "../../kit/server-program.js";
+import { quote } from "../../wire/checks.js";
+import { isKnownCompression, loadCompressor, SUPPORTED_COMPRESSIONS } from "../../wire/compression/index.js";
+import { type Fields, firstValue, listOfFields } from "../../wire/fields.js";
+import { CallFailure, Violation } from "../../wire/status.js";
+import { startTimer } from "../latch.js";
+import { Report } from "../report.js";
+import { ServerCall } from "./call.js";
+import { checkRequest, hasExpectations } from "./checks.js";
+import { withCors } from "./cors.js";
+import type { ServerExchange } from "./exchange.js";
+import { Expectations } from "./expectations.js";
+import { handle } from "./handlers.js";
+import { chooseCompression, type Declared, readDeclared, readScript } from "./request.js";
+import { Responder } from "./responder.js";
+import { findRoute, type Refusal, type Route } from "./route.js";
+
+/** What the requests to one server share. */
+export interface Host {
+  readonly receiveLimit: number;
+  readonly traced: boolean;
+  readonly sink: JournalSink | undefined;
+  readonly attemptsSeen: Set<string>;
+}
+
+const DEADLINE_PASSED = new CallFailure(Code.DEADLINE_EXCEEDED, "the deadline passed at the server");
+
+export class Visit {
+  private readonly declared: Declared;
+  private readonly report: Report;
+  private readonly journal: Journal;
+  /** The client is the program under test: its request is checked, and its deadline is left to it. */
+  private readonly judging: boolean;
+
+  constructor(
+    private readonly exchange: ServerExchange,
+    private readonly host: Host,
+  ) {
+    const { fields } = exchange.request;
+    this.declared = readDeclared(exchange.request);
+    this.report = new Report(host.traced);
+    this.journal = create(JournalSchema, { attempt: firstValue(fields, ATTEMPT_HEADER), handlerSkipped: true });
+    this.judging = hasExpectations(fields);
+  }
+
+  async run(): Promise<void> {
+    const { exchange, journal, report } = this;
+    const { verb, target, fields } = exchange.request;
+    const sink = journal.attempt ? this.host.sink : undefined;
+    if (sink) journal.requestHeaders = listOfFields(fields).map((field) => create(HeaderFieldSchema, field));
+    const opening =
+      sink && setImmediate(() => sink({ ...journal, requests: [...journal.requests], wire: report.toMessage() }));
+    report.trace?.fields(">", `${verb} ${target}`, fields);
+    if (this.judging) this.checkHead();
+    try {
+      const route = findRoute(exchange.request, this.declared);
+      if ("httpStatus" in route) this.refuse(route);
+      else await this.serve(route);
+    } catch (error) {
+      // Node would not send what the case asks for, such as a header that HTTP forbids.
+      console.error(`reference server: cannot answer ${quote(journal.attempt)}: ${(error as Error).message}`);
+      exchange.output.destroy(error as Error);
+    }
+    if (this.judging) this.checkBody();
+    clearImmediate(opening);
+    journal.closed = true;
+    journal.wire = report.toMessage();
+    sink?.(journal);
+  }
+
+  private checkHead(): void {
+    const { attempt } = this.journal;
+    if (this.host.attemptsSeen.has(attempt))
+      this.report.complain("request-repeated", "the call was made more than once");
+    if (attempt) this.host.attemptsSeen.add(attempt);
+    checkRequest(this.exchange.request, this.declared, this.report);
+  }
+
+  private checkBody(): void {
+    const { trailers, inbox } = this.exchange;
+    const { complain } = this.report;
+    if (trailers?.size) complain("request-trailers", `the request has the trailers ${quote([...trailers.keys()])}`);
+    if (this.declared.query && inbox.bytesReceived > 0) complain("connect-get-body", "a GET request has a body");
+  }
+
+  private refuse({ httpStatus, allow }: Refusal): void {
+    const fields: Fields = new Map(allow ? [["allow", [allow]]] : []);
+    this.report.trace?.fields("<", `status ${httpStatus}`, fields);
+    this.exchange.respond(httpStatus, withCors(fields, this.exchange.request), "nothing");
+  }
+
+  private async serve(route: Route): Promise<void> {
+    const { exchange, report, journal } = this;
+    const { compression, query, type, timeout } = this.declared;
+    const { fields } = exchange.request;
+    const { method, dialect, codec } = route;
+    const timeoutMs = timeout === undefined ? undefined : dialect.parseTimeout(timeout);
+    const script = readScript(fields);
+    const objection = script instanceof CallFailure ? script : this.objection(timeoutMs);
+    if (objection || script instanceof CallFailure) {
+      return new Responder(exchange, { ...route, compressor: undefined, script: undefined }, report.trace).finish(
+        objection,
+      );
+    }
+
+    const body = { compressor: await loadCompressor(compression), limit: this.host.receiveLimit, text: type?.text };
+    const compressor = await loadCompressor(chooseCompression(compression, fields.get(dialect.acceptHeader)));
+    const responder = new Responder(exchange, { ...route, compressor, script }, report.trace);
+    const expectations = script && new Expectations(script, exchange, body.compressor !== undefined, report.complain);
+    const call = new ServerCall({
+      exchange,
+      method,
+      dialect,
+      codec,
+      body,
+      query,
+      responder,
+      journal,
+      report,
+      expectations,
+    });
+    if (timeoutMs !== undefined) journal.timeoutMs = BigInt(Math.floor(timeoutMs));
+    await responder.finish(await this.runHandler(call, this.judging ? undefined : timeoutMs));
+  }
+
+  /** Why no handler may run, if there is a reason. */
+  private objection(timeoutMs: number | undefined): CallFailure | undefined {
+    const { compression, timeout } = this.declared;
+    if (this.judging && !this.journal.attempt)
+      return new CallFailure(Code.INVALID_ARGUMENT, `${ATTEMPT_HEADER} is missing`);
+    if (!isKnownCompression(compression)) {
+      return new CallFailure(
+        Code.UNIMPLEMENTED,
+        `the encoding ${quote(compression)} is none of ${SUPPORTED_COMPRESSIONS}`,
+      );
+    }
+    if (!this.judging && timeout !== undefined && timeoutMs === undefined) {
+      return new CallFailure(Code.INVALID_ARGUMENT, `the timeout ${quote(timeout)} is malformed`);
+    }
+    return undefined;
+  }
+
+  private async runHandler(call: ServerCall, timeoutMs: number | undefined): Promise<CallFailure | undefined> {
+    const deadline = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => call.interrupt(DEADLINE_PASSED));
+    if (timeoutMs === 0) call.interrupt(DEADLINE_PASSED);
+    const { expectations } = call.context;
+    let failure = await handle(call).then(() => undefined, asFailure);
+    if (expectations && !this.journal.handlerSkipped) {
+      await call.holdIfDue();
+      failure ??= call.interruption;
+    }
+    clearTimeout(deadline);
+    this.journal.cancelled = call.cancelled && !this.journal.handlerSkipped;
+    expectations?.conclude(call.cancelled);
+    if (call.cancelled) this.report.trace?.line(">", `stopped: ${call.interruption?.message}`);
+    if (failure instanceof Violation && this.judging && !call.cancelled)
+      this.report.complain(failure.check, failure.message);
+    return failure;
+  }
+}
+
+function asFailure(error: unknown): CallFailure {
+  if (error instanceof CallFailure) return error;
+  return new CallFailure(Code.INTERNAL, `the reference server cannot do as the case asks: ${(error as Error).message}`);
+}

@@ -1,0 +1,42 @@
+import { quote } from "../checks.js";
+import { CallFailure, Violation } from "../status.js";
+import type { Compressor } from "./compressor.js";
+import { brotli, deflate, gzip } from "./zlib.js";
+
+export type { Compressor } from "./compressor.js";
+
+/** The tokens on the wire, indexed by the numbers of the Compression enum. */
+export const COMPRESSION_NAMES: readonly string[] = ["identity", "identity", "gzip", "br", "zstd", "deflate", "snappy"];
+
+const LOADERS = new Map<string, () => Compressor | Promise<Compressor>>([
+  ["gzip", () => gzip],
+  ["br", () => brotli],
+  ["zstd", async () => (await import("./zstd.js")).loadZstd()],
+  ["deflate", () => deflate],
+  ["snappy", async () => (await import("./snappy.js")).snappy],
+]);
+
+export const SUPPORTED_COMPRESSIONS: string = [...LOADERS.keys()].join(",");
+
+export function isKnownCompression(name: string): boolean {
+  return name === "identity" || LOADERS.has(name);
+}
+
+const loaded = new Map<string, Compressor | Promise<Compressor> | undefined>();
+
+/** Undefined for `identity`. */
+export function loadCompressor(name: string): Compressor | Promise<Compressor> | undefined {
+  if (!loaded.has(name)) loaded.set(name, LOADERS.get(name)?.());
+  return loaded.get(name);
+}
+
+/** Throws CallFailure. Empty input is an empty message: Connect says so, and Go's encoders write that for one. */
+export function decompress(compressor: Compressor, data: Buffer, limit: number): Buffer {
+  if (data.length === 0) return data;
+  try {
+    return compressor.decompress(data, limit);
+  } catch (error) {
+    if (error instanceof CallFailure) throw error;
+    throw new Violation("message-compression", `a message is not valid ${quote(compressor.name)}`);
+  }
+}

@@ -1,0 +1,4 @@
+import { runServerProgram } from "../../runner/kit/index.js";
+import { listenReference } from "../../runner/reference/server/index.js";
+
+await runServerProgram(listenReference);
