@@ -3,7 +3,7 @@ import { compressionBrotli, compressionGzip } from "@connectrpc/connect-node";
 import { conformanceRegistry } from "../../runner/contract/registry.js";
 import { ConformanceService, type Error as Status } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
 import type { JournalSink } from "../../runner/kit/server-program.js";
-import { appendHeaderList, toHeaderList } from "../shared/typescript/header-list.js";
+import { appendHeaderList, type HeaderList, toHeaderList } from "../shared/typescript/header-list.js";
 import { playReplyStream, playSingleReply, type ServerCall } from "../shared/typescript/script-player.js";
 
 /** How the handlers are hosted, behind a socket or in-process. The rest goes to connect-es as it is. */
@@ -43,16 +43,14 @@ function serverCall(context: HandlerContext): ServerCall {
     timeoutMs: timeoutMs === undefined ? undefined : BigInt(timeoutMs),
     queryParams: context.requestMethod === "GET" ? toHeaderList(new URL(context.url).searchParams) : undefined,
     onCancel: (listener) => (signal.aborted ? listener() : signal.addEventListener("abort", listener)),
-    setMetadata: (headers, trailers) => {
-      appendHeaderList(context.responseHeader, headers);
-      appendHeaderList(context.responseTrailer, trailers);
-    },
+    setHeaders: (headers) => appendHeaderList(context.responseHeader, headers),
+    setTrailers: (trailers) => appendHeaderList(context.responseTrailer, trailers),
     toError,
   };
 }
 
-function toError({ code, message = "", details }: Status): ConnectError {
-  const error = new ConnectError(message, code as number);
+function toError({ code, message = "", details }: Status, trailers: HeaderList): ConnectError {
+  const error = new ConnectError(message, code as number, appendHeaderList(new Headers(), trailers));
   error.details = details.map(({ typeUrl, value }) => ({ type: typeUrl.slice(typeUrl.lastIndexOf("/") + 1), value }));
   return error;
 }

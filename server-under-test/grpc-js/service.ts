@@ -1,13 +1,13 @@
 import type { EventEmitter } from "node:events";
 import { create, type DescMethod, type Message } from "@bufbuild/protobuf";
-import {
+import type {
   Metadata,
-  type Server,
-  type ServerDuplexStream,
-  type ServerReadableStream,
-  type ServerUnaryCall,
-  type ServerWritableStream,
-  type sendUnaryData,
+  Server,
+  ServerDuplexStream,
+  ServerReadableStream,
+  ServerUnaryCall,
+  ServerWritableStream,
+  sendUnaryData,
 } from "@grpc/grpc-js";
 import {
   ConformanceService,
@@ -78,7 +78,7 @@ class GrpcJsCall implements ServerCall {
   readonly requestHeaders: HeaderList;
   readonly timeoutMs: bigint | undefined;
   readonly input: Input<Message>;
-  trailers = new Metadata();
+  trailers: Metadata | undefined;
 
   constructor(
     method: DescMethod,
@@ -97,13 +97,16 @@ class GrpcJsCall implements ServerCall {
     else (this.call as EventEmitter).once("cancelled", listener);
   }
 
-  setMetadata(headers: HeaderList, trailers: HeaderList): void {
-    this.trailers = toMetadata(trailers);
+  setHeaders(headers: HeaderList): void {
     this.call.sendMetadata(toMetadata(headers));
   }
 
-  toError(status: Status): Error {
-    const metadata = this.trailers;
+  setTrailers(trailers: HeaderList): void {
+    this.trailers = toMetadata(trailers);
+  }
+
+  toError(status: Status, trailers: HeaderList): Error {
+    const metadata = toMetadata(trailers);
     if (status.details.length > 0) metadata.set(STATUS_DETAILS_KEY, serialize(ErrorSchema, status));
     return Object.assign(new Error(status.message), { code: status.code, metadata });
   }

@@ -26,10 +26,12 @@ export interface ServerCall {
   queryParams?: HeaderList;
   /** Calls `listener` at a cancellation or deadline, or at once if there has been one. */
   onCancel(listener: () => void): void;
-  /** Sets both, and sends the headers now if the SDK can. */
-  setMetadata(headers: HeaderList, trailers: HeaderList): void;
-  /** Makes what a handler throws to end the call with `status`. */
-  toError(status: Status): Error;
+  /** Sends them now if the SDK can. */
+  setHeaders(headers: HeaderList): void;
+  /** Sets the trailers of a call that succeeds. */
+  setTrailers(trailers: HeaderList): void;
+  /** Makes what a handler throws to end the call with `status` and `trailers`. */
+  toError(status: Status, trailers: HeaderList): Error;
 }
 
 export type Reply = { payload: MessageInitShape<typeof ConformancePayloadSchema> };
@@ -50,9 +52,12 @@ export async function playSingleReply(
     for await (const request of read(call, input, journal)) first ??= request;
     const script = first?.responseDefinition;
     await pause(script?.responseDelayMs);
-    if (script) call.setMetadata(script.responseHeaders, script.responseTrailers);
+    if (script) call.setHeaders(script.responseHeaders);
     const requestInfo = describe(call, journal.requests);
-    if (script?.response.case === "error") throw call.toError(withInfo(script.response.value, requestInfo));
+    if (script?.response.case === "error") {
+      throw call.toError(withInfo(script.response.value, requestInfo), script.responseTrailers);
+    }
+    if (script) call.setTrailers(script.responseTrailers);
     journal.replied();
     return { payload: { data: script?.response.value, requestInfo } };
   } finally {
@@ -102,9 +107,9 @@ class ScriptedReplies {
     this.total = (this.script?.responseData.length ?? 0) * Number(repeats || 1);
   }
 
-  /** Whether a reply is left. The first asking is the handler's turn to speak, so it sets the metadata. */
+  /** Whether a reply is left. The first asking is the handler's turn to speak, so it sets the headers. */
   remain(): boolean {
-    if (this.script && !this.begun) this.call.setMetadata(this.script.responseHeaders, this.script.responseTrailers);
+    if (this.script && !this.begun) this.call.setHeaders(this.script.responseHeaders);
     this.begun = true;
     return this.sent < this.total;
   }
@@ -122,9 +127,12 @@ class ScriptedReplies {
   }
 
   end(): void {
-    const status = this.script?.error;
-    if (!status) return;
-    throw this.call.toError(this.sent > 0 ? status : withInfo(status, describe(this.call, this.journal.requests)));
+    const { error, responseTrailers = [] } = this.script ?? {};
+    if (error) {
+      const status = this.sent > 0 ? error : withInfo(error, describe(this.call, this.journal.requests));
+      throw this.call.toError(status, responseTrailers);
+    }
+    this.call.setTrailers(responseTrailers);
   }
 }
 
