@@ -30,7 +30,7 @@ function programEntries(file: string): Record<string, string> {
 
 await Promise.all([
   // One file each: a program starts often, and every further file slows the start.
-  build({ ...shared, entryPoints: programEntries("main.ts"), outdir: "dist" }),
+  build({ ...shared, entryPoints: { ...programEntries("main.ts"), reaper: "runner/drive/reaper.ts" }, outdir: "dist" }),
   // What a browser client runs in its page.
   build({ bundle: true, entryPoints: programEntries("page.ts"), outdir: "dist", entryNames: "[dir]/[name].page" }),
   // Split, so that a command loads only what it uses.

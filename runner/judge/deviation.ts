@@ -14,6 +14,8 @@ export interface JudgeOptions {
   cancelStandsForDeadline?: boolean;
   /** The cases that a waiver can name are all in the plan, so one that names none is stale. */
   wholePlan?: boolean;
+  /** Other shards may show what this one does not, so no waiver is stale. */
+  oneShard?: boolean;
 }
 
 /** A departure from the expectation, with its values whole. */

@@ -59,7 +59,7 @@ export class Judge {
       message,
       runCount: unobserved.get(message)?.length ?? 0,
     }));
-    const staleWaivers = this.ledger.stale(this.options.wholePlan ?? false);
+    const staleWaivers = this.options.oneShard ? [] : this.ledger.stale(this.options.wholePlan ?? false);
     return {
       green: totals.failed + totals["passed-unexpectedly"] + problems.length + staleWaivers.length === 0,
       verdicts,

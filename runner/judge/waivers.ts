@@ -68,6 +68,11 @@ export class WaiverLedger {
     return this.named
       .map(({ waiver }) => waiver)
       .filter((waiver) => !waiver.intermittent && !waiver.excusesPartner && !this.excused.has(waiver))
-      .filter((waiver) => this.covered.has(waiver) || (wholePlan && !waiver.owner));
+      .filter((waiver) => this.covered.has(waiver) || (wholePlan && !namesImplementation(waiver)));
   }
+}
+
+/** Such a waiver covers nothing whenever its implementation is left out, which is no fault of the waiver. */
+function namesImplementation({ owner, where }: Waiver): boolean {
+  return owner !== undefined || where.some((box) => box.client ?? box.server);
 }

@@ -71,12 +71,8 @@ export function peerPermutations(
   return permutations;
 }
 
-/** Whether a case runs under a setting. The suite's mode is not looked at. */
-export function suiteAllows(suite: Suite, testCase: TestCase, setting: ConfigSetting): boolean {
-  return testCase.request?.streamType === setting.streamType && isRelevant(suite.definition, setting);
-}
-
-function isRelevant(suite: TestSuite, setting: ConfigSetting): boolean {
+/** Whether a suite runs under a setting. Its mode and the stream type are not looked at. */
+export function isRelevant(suite: TestSuite, setting: ConfigSetting): boolean {
   const among = <Value>(list: readonly Value[], value: Value): boolean => list.length === 0 || list.includes(value);
   return (
     setting.clientCerts === suite.reliesOnTlsClientCerts &&

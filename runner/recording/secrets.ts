@@ -1,5 +1,6 @@
 // Keeps credentials out of recordings and reports. Labels are counted, never hashed: a hash of a weak secret gives it away.
 import type { Metadata, Observation } from "./observation.js";
+import type { Expectation } from "./records.js";
 
 const CREDENTIAL_NAME =
   /^(?:(?:.*-)?(?:authorization|cookie|api-?key)|.+-(?:token|secret|password|credentials?|jwt))(?:-bin)?$/i;
@@ -40,7 +41,7 @@ export class Secrets {
   }
 
   /** Hides the values of credential headers, also where a reply or a span repeats the headers. */
-  learn(source: Observation | Metadata): void {
+  learn(source: Observation | Expectation | Metadata): void {
     visitNamedValues(source, (name, values) => {
       if (!CREDENTIAL_NAME.test(name)) return;
       for (const value of [values].flat()) {

@@ -1,0 +1,71 @@
+// Flags that several commands share.
+import { Command, InvalidArgumentError, Option } from "commander";
+import packageJson from "../../package.json" with { type: "json" };
+
+export interface OutputFlags {
+  reportJson?: string;
+  junit?: string;
+}
+
+/** For the commands that make calls. */
+export interface DriveFlags extends OutputFlags {
+  run: string[];
+  skip: string[];
+  testFile: string[];
+  record?: string;
+  shard?: string;
+  strict?: boolean;
+  trace?: boolean;
+  maxServers?: number;
+  parallel?: number;
+  clientProcesses?: number;
+  timeLimits: boolean;
+}
+
+export function newCommand(): Command {
+  return new Command("rpc-parity")
+    .version(`rpc-parity v${packageJson.version}`, "--version", "print the version")
+    .exitOverride();
+}
+
+export function repeatable(flags: string, description: string): Option {
+  return new Option(flags, description)
+    .argParser((value, earlier: string[]) => [...earlier, value])
+    .default([], "none");
+}
+
+/** The range is checked later, since connectconformance gives another exit code for that. */
+export function integer(value: string): number {
+  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("It has to be a whole number.");
+  return Number(value);
+}
+
+export function addOutputFlags(command: Command): Command {
+  return command
+    .option("--report-json <file>", "write every verdict and finding as JSON")
+    .option("--junit <file>", "write JUnit XML");
+}
+
+export function addFilterFlags(command: Command): Command {
+  return command
+    .addOption(repeatable("--run <pattern>", "run only what matches; @file reads patterns from a file"))
+    .addOption(repeatable("--skip <pattern>", "leave out what matches; @file reads patterns from a file"))
+    .addOption(repeatable("--test-file <file>", "run this suite file in place of the usual cases"));
+}
+
+export function addDriveFlags(command: Command): Command {
+  addFilterFlags(command)
+    .option("--strict", "fail on a broken `should` too")
+    .option("--trace", "show the HTTP exchange under each failure")
+    .option("--shard <i/n>", "run one of n parts of the plan; `report` merges their recordings")
+    .option("--max-servers <n>", "the most server processes alive at once", integer)
+    .option("-p, --parallel <n>", "the most calls in flight per client", integer)
+    .option(
+      "--client-processes <n>",
+      "the most copies of a client that makes one call at a time (default: 12)",
+      integer,
+    )
+    .option("--no-time-limits", "wait for programs for ever, as when one is in a debugger")
+    .option("--record <file>", "keep the recording");
+  return addOutputFlags(command);
+}

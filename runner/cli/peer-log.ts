@@ -1,0 +1,75 @@
+// What `-v` and `--vv` print, in connectconformance's words, and the programs' own logs.
+import type { Readable } from "node:stream";
+import type { DriveOptions } from "../drive/options.js";
+import { PatternSet } from "../input/pattern.js";
+import type { Permutation } from "../plan/peer-permutations.js";
+import type { CallPlan } from "../plan/planned-call.js";
+import type { Suite } from "../plan/suite-file.js";
+import { indented, inert } from "../report/text.js";
+import type { PeerFlags } from "./peer-flags.js";
+import type { PeerPrograms } from "./peer-programs.js";
+
+const TLS_WORDS = { off: "false", on: "true", mutual: "true (with client certs)" };
+const MAX_ECHOED_MIB = 8;
+
+function say(line: string): void {
+  process.stdout.write(`${inert(line)}\n`);
+}
+
+export function logPlan(
+  { conf, config }: PeerFlags,
+  { settings }: PeerPrograms,
+  loaded: { suites: Suite[]; permutations: Permutation[]; plan: CallPlan; known: Record<string, string[]> },
+): void {
+  const { suites, permutations, plan, known } = loaded;
+  const across = (runs: { setting: Permutation["setting"] }[]): string => {
+    const servers = new Set(
+      runs.map(({ setting }) => [setting.protocol, setting.version, setting.tls, setting.clientCerts].join()),
+    );
+    return `${runs.length} test case permutation(s) across ${servers.size} server configuration(s).`;
+  };
+  if (!(conf ?? config)) say("No config file provided. Using defaults.");
+  say(`Computed ${settings.length} config case permutations.`);
+  say(
+    `Loaded ${suites.length} test suite(s), ${suites.flatMap(({ definition }) => definition.testCases).length} test case template(s).`,
+  );
+  for (const [kind, patterns] of Object.entries(known)) {
+    const set = new PatternSet(patterns);
+    const matched = permutations.filter(({ name }) => set.matches(name)).length;
+    if (set.size > 0)
+      say(`Loaded ${set.size} known ${kind} test case pattern(s) that match ${matched} test case permutation(s).`);
+  }
+  say(`Computed ${across(permutations)}`);
+  if (plan.calls.size < permutations.length) say(`Filtered tests to ${across([...plan.calls.values()])}`);
+}
+
+export function runLog({ mode }: PeerPrograms, { vv }: PeerFlags): DriveOptions["log"] {
+  const started = new Map<boolean, number>();
+  const side = mode === "both" ? "" : `reference-${mode === "client" ? "server" : "client"}`;
+  return {
+    server: ({ runCount, standIn, httpVersion, protocol, tls }) => {
+      const number = (started.get(standIn) ?? 0) + 1;
+      started.set(standIn, number);
+      say(
+        `Running ${runCount} tests with ${standIn ? "grpc-" : ""}${side} for server config #${number} {${httpVersion}, ${protocol}, TLS:${TLS_WORDS[tls]}}...`,
+      );
+    },
+    call: vv
+      ? (event, name) =>
+          say(`${event === "sent" ? "Sending request" : "Received response"} for ${JSON.stringify(name)}...`)
+      : undefined,
+  };
+}
+
+/** Passes a program's log on as text, up to a limit that keeps a flood from burying the report. */
+export function echoStderr(label: string, stderr: Readable): void {
+  let passed = 0;
+  const echo = (text: string): void => {
+    process.stderr.write(indented(text, "").join("\n"));
+    passed += text.length;
+    if (passed < MAX_ECHOED_MIB * 1024 * 1024) return;
+    stderr.off("data", echo);
+    process.stderr.write(`\n${label} has written over ${MAX_ECHOED_MIB} MiB to stderr; the rest is not shown\n`);
+  };
+  stderr.on("data", echo);
+}

@@ -1,0 +1,67 @@
+// The programs that connectconformance's form of the command names or implies.
+
+import { create } from "@bufbuild/protobuf";
+import { ConfigSchema, type Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
+import { InputError, quote } from "../input/input-error.js";
+import { Catalogue } from "../plan/catalogue.js";
+import { readFeatureFile } from "../plan/features.js";
+import { type Implementation, type Role, typedProgram } from "../plan/implementation.js";
+import type { Pair } from "../plan/planned-call.js";
+import { type ConfigSetting, configWarnings, expandConfig } from "../plan/settings.js";
+
+export type Mode = Role | "both";
+
+export interface PeerPrograms {
+  mode: Mode;
+  settings: ConfigSetting[];
+  pair: Pair;
+  /** The pair in which a second gRPC stack takes the place of the reference side. */
+  standInPair(protocol: Protocol): Pair;
+}
+
+const DIVIDER = "----";
+
+export function peerPrograms(
+  written: string | undefined,
+  featureFile: string | undefined,
+  command: string[],
+): PeerPrograms {
+  const mode = modeOf(written);
+  const commands = commandsOf(mode, command);
+  const config = featureFile ? readFeatureFile(featureFile) : create(ConfigSchema);
+  for (const warning of configWarnings(config)) process.stderr.write(`warning: ${warning}\n`);
+  const settings = expandConfig(config);
+  const catalogue = new Catalogue();
+  const side = (role: Role): Implementation => {
+    const typed = commands[role];
+    return typed ? typedProgram(role, typed, settings) : catalogue.reference(role);
+  };
+  const pair = { client: side("client"), server: side("server") };
+  const partner: Role = mode === "client" ? "server" : "client";
+  const standInPair = (protocol: Protocol): Pair => {
+    const standIn = catalogue
+      .all(partner)
+      .find((each) => each.standIn && each.settings().some((setting) => setting.protocol === protocol));
+    if (!standIn)
+      throw new InputError(`no built-in ${partner} can stand in for a second gRPC stack; reinstall rpc-parity`);
+    return { ...pair, [partner]: standIn };
+  };
+  return { mode, settings, pair, standInPair };
+}
+
+function modeOf(written: string | undefined): Mode {
+  if (written === "client" || written === "server" || written === "both") return written;
+  throw new InputError(
+    `--mode has to be client, server or both${written === undefined ? "" : `, not ${quote(written)}`}`,
+  );
+}
+
+function commandsOf(mode: Mode, words: string[]): Partial<Record<Role, string[]>> {
+  if (words.length === 0) throw new InputError("the command of the program under test is missing; give it after --");
+  if (mode !== "both") return { [mode]: words };
+  const divider = words.indexOf(DIVIDER);
+  if (divider < 1 || divider === words.length - 1) {
+    throw new InputError(`--mode both takes two commands: -- CLIENT... ${DIVIDER} SERVER...`);
+  }
+  return { client: words.slice(0, divider), server: words.slice(divider + 1) };
+}

@@ -1,0 +1,104 @@
+// `rpc-parity --mode ...`: connectconformance's command line, over the same plan, drive and judge as `run`.
+import { CallWorkload } from "../drive/call-workload.js";
+import type { DriveOptions } from "../drive/options.js";
+import { InputError } from "../input/input-error.js";
+import { PatternSet } from "../input/pattern.js";
+import { readPatterns } from "../input/pattern-file.js";
+import { readTextFile } from "../input/text-file.js";
+import { builtInSuites } from "../plan/built-in-suites.js";
+import { waiversOf } from "../plan/catalogue.js";
+import { peerPermutations } from "../plan/peer-permutations.js";
+import { planPeer } from "../plan/peer-plan.js";
+import type { CallPlan } from "../plan/planned-call.js";
+import { readSuites } from "../plan/suite-file.js";
+import type { RunDescription } from "../recording/header.js";
+import { peerReport } from "../report/peer-terminal.js";
+import { Progress } from "../report/progress.js";
+import { styleFor } from "../report/text.js";
+import { runSession } from "../session/session.js";
+import { checkOutputs } from "./outputs.js";
+import type { PeerFlags } from "./peer-flags.js";
+import { echoStderr, logPlan, runLog } from "./peer-log.js";
+import { type Mode, type PeerPrograms, peerPrograms } from "./peer-programs.js";
+import { conclude, driveOptionsOf, filterOf, invocationOf, programRecords } from "./shared-setup.js";
+
+const MAX_PORT = 65_535;
+const MAX_PEM_MIB = 1;
+
+export async function runPeerForm(command: string[], flags: PeerFlags, words: string[]): Promise<void> {
+  const featureFile = flags.conf ?? flags.config;
+  const programs = peerPrograms(flags.mode, featureFile, command);
+  checkFlags(programs.mode, flags);
+  checkOutputs(flags, [...flags.testFile, ...(featureFile ? [featureFile] : [])]);
+  const verbose = flags.verbose ?? flags.vv;
+  const options: DriveOptions = {
+    ...driveOptionsOf(flags.port ? { ...flags, maxServers: 1 } : flags),
+    compat: flags.compat,
+    bind: bindingOf(flags),
+    echoStderr,
+    log: verbose ? runLog(programs, flags) : undefined,
+  };
+  const plan = planFor(programs, flags);
+  const { record, shard } = flags;
+  const progress = process.stderr.isTTY && !verbose ? new Progress(process.stderr) : undefined;
+  const report = await runSession([new CallWorkload(plan, options)], describe(plan, programs, flags, words), {
+    record,
+    shard,
+    progress,
+  });
+  await conclude(report, peerReport(report, styleFor(process.stdout)), flags);
+}
+
+function checkFlags(mode: Mode, { port, bind, cert, key, parallel, maxServers = 1 }: PeerFlags): void {
+  const clientOnly = Object.entries({ port, bind, cert, key }).find(([, value]) => value !== undefined);
+  if (clientOnly && mode !== "client") throw new InputError(`--${clientOnly[0]} applies to --mode client only`);
+  if (parallel !== undefined && mode !== "server") throw new InputError("--parallel applies to --mode server only");
+  if (port && port > MAX_PORT) throw new InputError(`--port has to be at most ${MAX_PORT}`);
+  if (port && maxServers > 1)
+    throw new InputError("--port allows one server at a time, so --max-servers cannot be above 1");
+  if ((cert === undefined) !== (key === undefined)) throw new InputError("--cert and --key go together");
+}
+
+function bindingOf({ bind, port, cert, key }: PeerFlags): DriveOptions["bind"] {
+  const pem = (path: string): Buffer => Buffer.from(readTextFile(path, MAX_PEM_MIB));
+  return { host: bind, port, credentials: cert && key ? { cert: pem(cert), key: pem(key) } : undefined };
+}
+
+function planFor(programs: PeerPrograms, flags: PeerFlags): CallPlan {
+  const suites =
+    flags.testFile.length > 0
+      ? readSuites(flags.testFile)
+      : builtInSuites().filter(({ further }) => !(further && flags.compat));
+  const permutations = peerPermutations(suites, programs.settings, programs.mode);
+  const known = { failing: readPatterns(flags.knownFailing), flaky: readPatterns(flags.knownFlaky) };
+  const plan = planPeer({
+    ...programs,
+    permutations,
+    filter: filterOf(flags),
+    knownFailing: new PatternSet(known.failing),
+    knownFlaky: new PatternSet(known.flaky),
+  });
+  if (flags.verbose ?? flags.vv) logPlan(flags, programs, { suites, permutations, plan, known });
+  return plan;
+}
+
+function describe(
+  { calls }: CallPlan,
+  { mode }: PeerPrograms,
+  { compat = false, strict = false }: PeerFlags,
+  words: string[],
+): RunDescription {
+  const used = [...new Set([...calls.values()].flatMap(({ client, server }) => [client, server]))];
+  return {
+    invocation: invocationOf(words),
+    programs: programRecords(used),
+    rules: {
+      waivers: used.filter(({ standIn }) => standIn).flatMap((program) => waiversOf(program, true)),
+      blindSpots: [],
+      strict,
+      compat,
+      cancelStandsForDeadline: mode === "server",
+      wholePlan: false,
+    },
+  };
+}

@@ -1,0 +1,36 @@
+// `rpc-parity report`
+import { readWaiverFile } from "../judge/waiver-file.js";
+import type { Header } from "../recording/header.js";
+import { openRecording } from "../recording/reader.js";
+import type { Recording } from "../recording/recording.js";
+import type { Waiver } from "../recording/waiver.js";
+import { terminalReport } from "../report/terminal.js";
+import { styleFor } from "../report/text.js";
+import { checkOneRun, judgeRecordings } from "../session/judging.js";
+import type { OutputFlags } from "./flags.js";
+import { checkOutputs } from "./outputs.js";
+import { conclude } from "./shared-setup.js";
+
+export interface ReportFlags extends OutputFlags {
+  /** False for `--no-waivers`. */
+  waivers?: string | false;
+  strict?: boolean;
+}
+
+export async function report(paths: string[], flags: ReportFlags): Promise<void> {
+  checkOutputs(flags, [...paths, ...(flags.waivers ? [flags.waivers] : [])]);
+  const recordings = paths.map(openRecording) as [Recording, ...Recording[]];
+  checkOneRun(recordings);
+  const [{ header }] = recordings;
+  const judged = judgeRecordings(recordings, {
+    waivers: waiversFor(header, flags),
+    strict: flags.strict ?? header.rules.strict,
+  });
+  const whole = { ...judged, header: { ...header, shard: undefined, waiverFile: flags.waivers || header.waiverFile } };
+  await conclude(whole, terminalReport(whole, styleFor(process.stdout)), flags);
+}
+
+function waiversFor({ rules }: Header, { waivers }: ReportFlags): Waiver[] {
+  if (waivers === undefined) return rules.waivers;
+  return waivers === false ? [] : [...readWaiverFile(waivers), ...rules.waivers.filter(({ owner }) => owner)];
+}

@@ -1,0 +1,57 @@
+// `rpc-parity run`
+import { existsSync } from "node:fs";
+import { CallWorkload } from "../drive/call-workload.js";
+import { readWaiverFile } from "../judge/waiver-file.js";
+import { waiversOf } from "../plan/catalogue.js";
+import type { Implementation } from "../plan/implementation.js";
+import { type Project, readProject } from "../plan/project-config.js";
+import type { RunDescription } from "../recording/header.js";
+import type { Waiver } from "../recording/waiver.js";
+import { Progress } from "../report/progress.js";
+import { terminalReport } from "../report/terminal.js";
+import { styleFor } from "../report/text.js";
+import { runSession } from "../session/session.js";
+import type { DriveFlags } from "./flags.js";
+import { checkOutputs } from "./outputs.js";
+import { planCalls, type SelectionFlags } from "./selection.js";
+import { conclude, driveOptionsOf, filterOf, invocationOf, programRecords } from "./shared-setup.js";
+
+export interface RunFlags extends DriveFlags, SelectionFlags {
+  /** False for `--no-waivers`. */
+  waivers?: string | false;
+}
+
+export async function run(flags: RunFlags, words: string[]): Promise<void> {
+  const project = readProject(flags.config);
+  const waiverFile = flags.waivers || project.waiverFile;
+  checkOutputs(flags, [project.file.path, waiverFile, ...flags.testFile]);
+  const filter = filterOf(flags);
+  const { plan, programs } = planCalls(project, flags, filter);
+  filter.refuseUnmatched();
+  const description: RunDescription = {
+    invocation: invocationOf(words),
+    programs: programRecords(programs),
+    waiverFile,
+    rules: {
+      waivers: selectWaivers(project, programs, flags),
+      blindSpots: programs.flatMap(({ blindSpots }) => blindSpots),
+      strict: flags.strict ?? false,
+      compat: false,
+      cancelStandsForDeadline: false,
+      wholePlan: filter.isEmpty && [flags.client, flags.server, flags.transport, flags.testFile].flat().length === 0,
+    },
+  };
+  const workloads = [new CallWorkload(plan, driveOptionsOf(flags))];
+  const { record, shard } = flags;
+  const report = await runSession(workloads, description, { record, shard, progress: new Progress(process.stderr) });
+  await conclude(report, terminalReport(report, styleFor(process.stdout)), flags);
+}
+
+function selectWaivers({ config, waiverFile }: Project, programs: Implementation[], { waivers }: RunFlags): Waiver[] {
+  if (waivers === false) return [];
+  const wanted = waivers ?? (config.waivers !== undefined || existsSync(waiverFile) ? waiverFile : undefined);
+  return [
+    ...(wanted === undefined ? [] : readWaiverFile(wanted)),
+    ...programs.flatMap((program) => waiversOf(program, false)),
+  ];
+}

@@ -1,0 +1,124 @@
+// From the project's config and the flags to the pairs and the plan of `run`.
+import { readdirSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { TRANSPORTS } from "../contract/transports.js";
+import { missingToolchain } from "../drive/toolchain.js";
+import { InputError, quote } from "../input/input-error.js";
+import { didYouMean } from "../input/suggest.js";
+import { builtInSuites } from "../plan/built-in-suites.js";
+import { Catalogue } from "../plan/catalogue.js";
+import type { RunFilter } from "../plan/filter.js";
+import { type Implementation, isReference, type Role } from "../plan/implementation.js";
+import { pairsOf } from "../plan/pairs.js";
+import type { CallPlan, Pair } from "../plan/planned-call.js";
+import type { Project } from "../plan/project-config.js";
+import { planRun, type RunPlanOptions } from "../plan/run-plan.js";
+import { readSuites } from "../plan/suite-file.js";
+
+export interface SelectionFlags {
+  config?: string;
+  client: string[];
+  server: string[];
+  transport: string[];
+  testFile: string[];
+  all?: boolean;
+  matrix?: boolean;
+  requireAll?: boolean;
+}
+
+export function planCalls(
+  project: Project,
+  flags: SelectionFlags,
+  filter: RunFilter,
+): { plan: CallPlan; programs: Implementation[] } {
+  const { pairs, named } = selectPairs(project, flags);
+  const programs = [...new Set(pairs.flatMap(({ client, server }) => [client, server]))];
+  const absences = new Map(programs.map((program) => [program, missingToolchain(program)]));
+  const plan = planRun({
+    suites: pairs.length > 0 ? selectSuites(project, flags) : [],
+    pairs,
+    codecs: project.config.codecs,
+    compressions: project.config.compressions,
+    transports: selectTransports(project, flags),
+    filter,
+    unavailable: (program) => {
+      const reason = absences.get(program);
+      return reason === undefined
+        ? undefined
+        : { reason, required: Boolean(flags.requireAll) || named.includes(program) };
+    },
+  });
+  return { plan, programs };
+}
+
+function selectPairs(
+  { config, file, folder }: Project,
+  flags: SelectionFlags,
+): { pairs: Pair[]; named: Implementation[] } {
+  const catalogue = new Catalogue(folder);
+  const onCommandLine = flags.client.length + flags.server.length > 0;
+  const inConfig = config.clients !== undefined || config.servers !== undefined;
+  const fromConfig = (role: Role): Implementation[] =>
+    (config[`${role}s`] ?? []).map((word, index) => {
+      try {
+        return catalogue.find(role, word, folder);
+      } catch (error) {
+        const unknownName = error instanceof InputError && error.message.startsWith("there is no");
+        throw unknownName ? file.errorAt([`${role}s`, index], error.message) : error;
+      }
+    });
+  const fromFlags = (role: Role): Implementation[] =>
+    flags[role].map((word) => fromConfig(role).find(({ name }) => name === word) ?? catalogue.find(role, word, "."));
+  const chosen = (role: Role): Implementation[] => {
+    if (flags[role].length > 0) return fromFlags(role);
+    if (onCommandLine && !flags.all && !flags.matrix) return [];
+    const usual = catalogue.all(role).filter((each) => !each.onRequest && !isReference(each));
+    if (flags.all) return [...usual, ...fromConfig(role)];
+    return inConfig ? fromConfig(role) : usual.filter(({ builtIn, toolchain }) => !builtIn || toolchain.length === 0);
+  };
+  const [clients, servers] = [chosen("client"), chosen("server")];
+  if (clients.length + servers.length === 0) return { pairs: [], named: [] };
+  const pairs = pairsOf({
+    clients,
+    servers,
+    reference: { client: catalogue.reference("client"), server: catalogue.reference("server") },
+    crossed: Boolean(flags.matrix) || (flags.client.length > 0 && flags.server.length > 0),
+    baseline: !onCommandLine,
+    ownServer: (client) =>
+      [...servers, ...fromConfig("server"), ...catalogue.all("server")].find(({ name }) => name === client.name),
+  });
+  return { pairs, named: [...(flags.client.length > 0 ? clients : []), ...(flags.server.length > 0 ? servers : [])] };
+}
+
+function selectSuites({ config, folder }: Project, { testFile }: SelectionFlags): RunPlanOptions["suites"] {
+  const paths =
+    testFile.length > 0 ? testFile : config.suites.map((path) => relative(".", resolve(folder, path)) || ".");
+  const own = readSuites(paths.flatMap(suiteFilesAt));
+  const builtIn = testFile.length === 0 && config.builtInSuites ? builtInSuites() : [];
+  const clash = own.find(({ definition }) => builtIn.some((suite) => suite.definition.name === definition.name));
+  if (clash)
+    throw new InputError(
+      `${clash.file}: a built-in suite is named ${quote(clash.definition.name)} too; choose another name`,
+    );
+  return [...builtIn.map((suite) => ({ suite, builtIn: true })), ...own.map((suite) => ({ suite, builtIn: false }))];
+}
+
+/** The file itself, or the YAML files in a folder. */
+export function suiteFilesAt(path: string): string[] {
+  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
+  const files = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) => /\.ya?ml$/i.test(name));
+  if (files.length === 0) throw new InputError(`${path}: there is no suite file in this folder`);
+  return files.sort().map((name) => join(path, name));
+}
+
+function selectTransports({ config, file }: Project, flags: SelectionFlags): string[] | undefined {
+  const fromFlags = flags.transport.length > 0;
+  const names = fromFlags ? flags.transport.flatMap((list) => list.split(",")) : config.transports;
+  const known: readonly string[] = TRANSPORTS;
+  for (const [index, name] of (names ?? []).entries()) {
+    if (known.includes(name)) continue;
+    const message = `there is no transport ${quote(name)}.${didYouMean(name, known) || ` The transports are: ${known.join(", ")}.`}`;
+    throw fromFlags ? new InputError(message) : file.errorAt(["transports", index], message);
+  }
+  return names;
+}

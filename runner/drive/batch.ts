@@ -1,0 +1,155 @@
+// The calls that one client makes to one server process, from the server's start to its stop.
+import { HTTPVersionSchema, ProtocolSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
+import type { PlannedCall } from "../plan/planned-call.js";
+import type { Outcome } from "../recording/records.js";
+import type { Launch } from "./child.js";
+import type { ClientLane } from "./client-lane.js";
+import { isSleeper, type Job, type JobEnd } from "./job.js";
+import type { DriveOptions } from "./options.js";
+import { outcomeOf } from "./outcome.js";
+import { type Keys, RequestEncoder, serverRequest } from "./requests.js";
+import { ServerProcess } from "./server-process.js";
+import { within } from "./within.js";
+import type { Sink } from "./workload.js";
+
+/** What the batches of one client and server know of each other, so that a hopeless pair is not tried over and over. */
+export interface Pairing {
+  lane: ClientLane;
+  /** Absent for in-process calls. */
+  serverLaunch?: Launch;
+  everStarted: boolean;
+  everAnswered: boolean;
+  failure?: string;
+  /** How often each run has been sent, where it has been. */
+  sent: Map<PlannedCall, number>;
+  active: Set<Batch>;
+}
+
+/** The first call opens connections and warms both programs, before any call that races a clock is sent. */
+const WARM_UP_LIMIT_MS = 1000;
+const SLOW_FAILURE_MS = 5000;
+
+export class Batch {
+  private readonly jobs = new Set<Job>();
+  private server: ServerProcess | undefined;
+  private unsent: number;
+  private answered = false;
+  private failure: string | undefined;
+
+  /** `allSent` is called once the server has only to finish what it has been given. */
+  constructor(
+    private readonly calls: [PlannedCall, ...PlannedCall[]],
+    private readonly pairing: Pairing,
+    private readonly sink: Sink,
+    private readonly options: DriveOptions,
+    private readonly allSent: () => void,
+  ) {
+    this.unsent = calls.length;
+  }
+
+  async run(keys: Keys): Promise<void> {
+    const encoder = await this.start(keys);
+    if (typeof encoder === "string") {
+      const unsent = this.server === undefined && this.pairing.lane.failure !== undefined;
+      for (const { run } of this.calls) this.sink.attempt(run, { kind: "errored", message: encoder, unsent });
+      return;
+    }
+    this.pairing.active.add(this);
+    await this.makeCalls(encoder);
+    this.pairing.active.delete(this);
+    const complaint = await this.server?.stop();
+    if (complaint) this.sink.fault(complaint);
+  }
+
+  /** Gives a message if the calls cannot be made. */
+  private async start(keys: Keys): Promise<RequestEncoder | string> {
+    const { pairing, options } = this;
+    const failure = pairing.lane.failure ?? pairing.failure;
+    if (failure) return failure;
+    if (!pairing.serverLaunch) return new RequestEncoder(undefined, keys, options);
+    const [first] = this.calls;
+    options.log?.server({
+      runCount: this.calls.length,
+      standIn: first.run.standIn ?? false,
+      httpVersion: HTTPVersionSchema.value[first.setting.version].name,
+      protocol: ProtocolSchema.value[first.setting.protocol].name,
+      tls: first.run.at.tls ?? "off",
+    });
+    const began = performance.now();
+    this.server = new ServerProcess(pairing.serverLaunch, serverRequest(first, keys, options), options);
+    const address = await this.server.ready();
+    if (typeof address === "string") {
+      // A quick failure may be about this setting alone, and costs little to meet again.
+      if (!pairing.everStarted && performance.now() - began > SLOW_FAILURE_MS) pairing.failure = address;
+      return address;
+    }
+    pairing.everStarted = true;
+    void this.server.failure.then((message) => this.abandon(message));
+    return new RequestEncoder(address, keys, options);
+  }
+
+  private async makeCalls(encoder: RequestEncoder): Promise<void> {
+    const { lane } = this.pairing;
+    const entries = this.calls.map((call) => this.entryFor(call, encoder));
+    const warmUp = entries.find(({ job }) => !isSleeper(job));
+    if (warmUp) {
+      this.jobs.add(warmUp.job);
+      lane.submitFirst(warmUp.job);
+      await within(WARM_UP_LIMIT_MS, warmUp.done);
+    }
+    const rest = entries.filter((entry) => entry !== warmUp).map(({ job }) => job);
+    for (const job of rest) this.jobs.add(job);
+    const failure = this.failure ?? this.pairing.failure;
+    if (failure) for (const job of rest) job.end({ kind: "errored", message: failure, unsent: false });
+    else lane.submit(rest);
+    await Promise.all(entries.map(({ done }) => done));
+  }
+
+  private entryFor(call: PlannedCall, encoder: RequestEncoder): { job: Job; done: Promise<void> } {
+    let end!: Job["end"];
+    const ended = new Promise<JobEnd>((resolve) => {
+      end = resolve;
+    });
+    const nextAttempt: Job["nextAttempt"] = () => {
+      const number = (this.pairing.sent.get(call) ?? 0) + 1;
+      this.pairing.sent.set(call, number);
+      if (--this.unsent === 0) this.allSent();
+      const name = number === 1 ? call.run.name : `${call.run.name}#${number}`;
+      return { name, frame: encoder.frame(call, name) };
+    };
+    const done = ended.then(async (how) => this.sink.attempt(call.run, await this.outcome(call, how)));
+    return { job: { scriptedMs: call.case.scriptedMs, nextAttempt, end }, done };
+  }
+
+  private outcome(call: PlannedCall, end: JobEnd): Outcome | Promise<Outcome> {
+    if (end.kind === "answered") {
+      // An answer that the client's own timer or cancel produced says nothing for the server.
+      if (!call.case.record.timingSensitive) this.answered = this.pairing.everAnswered = true;
+      return outcomeOf(call, end, this.server);
+    }
+    if (end.kind === "hung") this.afterHang(call);
+    return end.kind === "errored" ? { ...end, unsent: end.unsent && this.pairing.lane.failure !== undefined } : end;
+  }
+
+  private afterHang({ client, server, run }: PlannedCall): void {
+    const { pairing } = this;
+    const pair = `client ${client.name} and server ${server.name}`;
+    const report = (what: string): string => this.server?.report(what) ?? `server ${server.name} ${what}`;
+    if (pairing.lane.isOutOfPatience || !pairing.everAnswered) {
+      pairing.failure ??= pairing.everAnswered
+        ? `calls between ${pair} kept hanging, so the rest were given up`
+        : report(`answered no call from client ${client.name}, so the rest were given up`);
+      for (const batch of pairing.active) batch.abandon(pairing.failure);
+    } else if (!this.answered) {
+      this.abandon(
+        report(`answered no call from client ${client.name} on ${run.at.transport}, so the rest were given up`),
+      );
+    }
+  }
+
+  private abandon(message: string): void {
+    if (this.failure) return;
+    this.failure = message;
+    this.pairing.lane.abandon((job) => this.jobs.has(job), message);
+  }
+}

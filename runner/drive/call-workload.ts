@@ -1,0 +1,115 @@
+// Runs scripted calls through client and server programs.
+import { type Credentials, makeCredentials } from "../contract/certificates.js";
+import { file_connectrpc_conformance_v1_service } from "../gen/connectrpc/conformance/v1/service_pb.js";
+import { groupBy } from "../judge/group-by.js";
+import type { Implementation } from "../plan/implementation.js";
+import type { CallPlan, PlannedCall } from "../plan/planned-call.js";
+import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
+import { Batch, type Pairing } from "./batch.js";
+import type { Launch } from "./child.js";
+import { ClientLane } from "./client-lane.js";
+import { prepareLaunch } from "./launch.js";
+import type { DriveOptions } from "./options.js";
+import type { Keys } from "./requests.js";
+import { Slots } from "./slots.js";
+import type { Sink, Workload } from "./workload.js";
+
+const DEFAULT_BUSY_SERVERS = 4;
+/** Counting those that only wait for a scripted delay or are shutting down. */
+const DEFAULT_LIVE_SERVERS = 16;
+const CALLS_IN_FLIGHT: Record<Pace, number> = { full: Number.POSITIVE_INFINITY, quiet: 8, alone: 1 };
+
+export class CallWorkload implements Workload {
+  readonly cases: PlannedCase[];
+  readonly schemas: Workload["schemas"] = [file_connectrpc_conformance_v1_service];
+  /** A message stands for a program that could not be built. */
+  private readonly launches = new Map<Implementation, Launch | string>();
+  private readonly lanes = new Map<Implementation, ClientLane>();
+  private readonly pairings = new Map<string, Pairing>();
+  private readonly credentials = new Map<"server" | "client", Promise<Credentials>>();
+
+  constructor(
+    private readonly plan: CallPlan,
+    private readonly options: DriveOptions,
+  ) {
+    this.cases = plan.cases;
+  }
+
+  async drive(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
+    const calls = runs.flatMap((run) => this.plan.calls.get(run) ?? []);
+    // Before any clock starts.
+    for (const program of new Set(
+      calls.flatMap(({ client, server, inProcess }) => (inProcess ? [client] : [client, server])),
+    )) {
+      if (!this.launches.has(program)) this.launches.set(program, await prepareLaunch(program, program.role, sink));
+    }
+    const { maxServers, parallel = Number.POSITIVE_INFINITY } = this.options;
+    const live = new Slots(pace === "alone" ? 1 : (maxServers ?? DEFAULT_LIVE_SERVERS));
+    const busy = new Slots(maxServers ?? DEFAULT_BUSY_SERVERS);
+    // Servers without TLS go first, and have work while the keys are being made.
+    const batches = [...groupBy(calls, batchKey).values()].sort(
+      ([a], [b]) => Number(a.setting.tls) - Number(b.setting.tls),
+    );
+    await Promise.all(
+      batches.map(async (batch) => {
+        const releaseLive = await live.take();
+        const releaseBusy = await busy.take();
+        const pairing = this.pairingFor(batch[0]);
+        if (typeof pairing === "string") {
+          for (const { run } of batch) sink.attempt(run, { kind: "errored", message: pairing });
+        } else {
+          pairing.lane.limit = Math.min(parallel, CALLS_IN_FLIGHT[pace]);
+          await new Batch(batch, pairing, sink, this.options, releaseBusy).run(await this.keysFor(batch[0]));
+        }
+        releaseBusy();
+        releaseLive();
+      }),
+    );
+  }
+
+  async close(sink: Sink): Promise<void> {
+    const complaints = await Promise.all([...this.lanes.values()].map((lane) => lane.close()));
+    for (const message of complaints.flat()) sink.fault(message);
+  }
+
+  private pairingFor(call: PlannedCall): Pairing | string {
+    const key = pairKey(call);
+    const clientLaunch = this.launches.get(call.client) ?? "";
+    const serverLaunch = call.inProcess ? undefined : this.launches.get(call.server);
+    if (typeof clientLaunch === "string") return clientLaunch;
+    if (typeof serverLaunch === "string") return serverLaunch;
+    const lane = this.lanes.get(call.client) ?? new ClientLane(clientLaunch, call.client.concurrent, this.options);
+    this.lanes.set(call.client, lane);
+    const pairing = this.pairings.get(key) ?? {
+      lane,
+      serverLaunch,
+      everStarted: false,
+      everAnswered: false,
+      sent: new Map(),
+      active: new Set(),
+    };
+    this.pairings.set(key, pairing);
+    return pairing;
+  }
+
+  private async keysFor({ setting, server }: PlannedCall): Promise<Keys> {
+    const made = (role: "server" | "client"): Promise<Credentials> => {
+      const credentials = this.credentials.get(role) ?? makeCredentials(role);
+      this.credentials.set(role, credentials);
+      return credentials;
+    };
+    const given = server.extensions.has("wire") ? this.options.bind?.credentials : undefined;
+    return {
+      server: setting.tls ? (given ?? (await made("server"))) : undefined,
+      client: setting.clientCerts ? await made("client") : undefined,
+    };
+  }
+}
+
+function pairKey({ client, server, inProcess }: PlannedCall): string {
+  return [client.name, server.name, inProcess].join("\n");
+}
+
+function batchKey(call: PlannedCall): string {
+  return [pairKey(call), call.run.at.transport, call.run.at.tls].join("\n");
+}

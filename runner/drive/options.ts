@@ -1,0 +1,34 @@
+import type { Readable } from "node:stream";
+import type { Credentials } from "../contract/certificates.js";
+
+export interface DriveOptions {
+  /** Overlook what connectconformance overlooks in a program's conduct. */
+  compat?: boolean;
+  /** Have the reference sides keep the HTTP exchange. */
+  trace?: boolean;
+  /** A strict limit on server processes. Left out, a server that is only waiting does not count. */
+  maxServers?: number;
+  /** A strict limit on calls in flight. */
+  parallel?: number;
+  /** The most copies of one client program. */
+  clientProcesses?: number;
+  /** Wait for programs for ever, as when one is stopped in a debugger. */
+  patient?: boolean;
+  /** Where the reference server listens, and with what key pair. */
+  bind?: { host?: string; port?: number; credentials?: Credentials };
+  /** Given each program's stderr, to pass it on. */
+  echoStderr?: (label: string, stderr: Readable) => void;
+  /** Called as each server starts, and as each call is sent and answered. */
+  log?: {
+    server(description: ServerDescription): void;
+    call?(event: "sent" | "answered", name: string): void;
+  };
+}
+
+export interface ServerDescription {
+  runCount: number;
+  standIn: boolean;
+  httpVersion: string;
+  protocol: string;
+  tls: "off" | "on" | "mutual";
+}

@@ -1,0 +1,61 @@
+// Joins a client's answer with the server's journal.
+import { setTimeout as sleep } from "node:timers/promises";
+import { codeName } from "../contract/codes.js";
+import type { ClientResponseResult } from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
+import type { PlannedCall } from "../plan/planned-call.js";
+import type { Outcome } from "../recording/records.js";
+import type { JobEnd } from "./job.js";
+import type { ServerProcess } from "./server-process.js";
+
+/** For a journal that is certainly on its way. */
+const JOURNAL_LIMIT_MS = 10_000;
+/** For a handler that may never have started, or may never be resumed. */
+const JOURNAL_GRACE_MS = 500;
+/** A client can notice that the server has died before the runner is told. */
+const DEATH_NOTICE_MS = 50;
+
+export async function outcomeOf(
+  call: PlannedCall,
+  { attempt, response }: JobEnd & { kind: "answered" },
+  server: ServerProcess | undefined,
+): Promise<Outcome> {
+  if (response.result.case !== "response") {
+    return {
+      kind: "refused",
+      message: response.result.value?.message ?? "the answer has neither a response nor an error",
+    };
+  }
+  const result = response.result.value;
+  if (server && isSurprise(call, result)) {
+    await sleep(DEATH_NOTICE_MS);
+    if (!server.isRunning) return { kind: "errored", message: await server.failure };
+  }
+  const keepsJournal = call.inProcess || call.server.extensions.has("journal");
+  const certain = reachedHandler(call, result);
+  const waits = {
+    toOpenMs: certain ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
+    toCloseMs: endedByHandler(call, result) ? JOURNAL_LIMIT_MS : call.case.scriptedMs + JOURNAL_GRACE_MS,
+  };
+  const journal = keepsJournal
+    ? server
+      ? await server.journals.take(attempt, waits)
+      : (result.journal ?? null)
+    : undefined;
+  if (journal === null && certain) {
+    const message = `server ${call.server.name} declares a journal, but gave none for a call that its handler answered`;
+    return { kind: "errored", message };
+  }
+  return { kind: "observed", observation: { calls: [call.case.reader.call(result, journal)] } };
+}
+
+function isSurprise({ case: { record } }: PlannedCall, { error }: ClientResponseResult): boolean {
+  return error !== undefined && !record.expectation?.error?.codes.includes(codeName(error.code));
+}
+
+function endedByHandler({ case: { record } }: PlannedCall, { error }: ClientResponseResult): boolean {
+  return !record.call?.raw && (!error || codeName(error.code) === record.call?.scriptedErrorCode);
+}
+
+function reachedHandler({ case: { record } }: PlannedCall, { payloads }: ClientResponseResult): boolean {
+  return !record.call?.raw && payloads.length > 0;
+}

@@ -1,0 +1,114 @@
+// The frames that programs are sent.
+import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import type { Credentials } from "../contract/certificates.js";
+import {
+  ATTEMPT_HEADER,
+  CLIENT_CERT_NAME,
+  CLIENT_RECEIVE_LIMIT,
+  EXPECT_HEADERS,
+  SERVER_RECEIVE_LIMIT,
+} from "../contract/constants.js";
+import { encodeFrame } from "../contract/frames.js";
+import { ClientCompatRequestSchema } from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
+import {
+  type ServerCompatRequest,
+  ServerCompatRequestSchema,
+  type ServerCompatResponse,
+} from "../gen/connectrpc/conformance/v1/server_compat_pb.js";
+import type { PlannedCall } from "../plan/planned-call.js";
+import type { DriveOptions } from "./options.js";
+
+type RequestPart = Exclude<MessageInitShape<typeof ClientCompatRequestSchema>, { $typeName: string }>;
+type HeaderInit = { name: string; value: string[] };
+
+export interface Keys {
+  server?: Credentials;
+  client?: Credentials;
+}
+
+export function serverRequest(
+  { server, setting }: PlannedCall,
+  keys: Keys,
+  options: DriveOptions,
+): ServerCompatRequest {
+  return create(ServerCompatRequestSchema, {
+    protocol: setting.protocol,
+    httpVersion: setting.version,
+    useTls: setting.tls,
+    serverCreds: keys.server,
+    clientTlsCert: keys.client?.cert,
+    messageReceiveLimit: SERVER_RECEIVE_LIMIT,
+    keepJournal: server.extensions.has("journal"),
+    ...(server.extensions.has("wire") && {
+      trace: options.trace,
+      bindHost: options.bind?.host,
+      bindPort: options.bind?.port,
+    }),
+  });
+}
+
+/**
+ * Encodes the requests for the calls to one server. Protobuf merges concatenated encodings, so the case and
+ * the setting are each encoded once, and only the name is encoded per attempt.
+ */
+export class RequestEncoder {
+  private readonly settings = new Map<string, Uint8Array>();
+
+  constructor(
+    private readonly address: ServerCompatResponse | undefined,
+    private readonly keys: Keys,
+    private readonly options: DriveOptions,
+  ) {}
+
+  frame(call: PlannedCall, attempt: string): Buffer {
+    const { request, encodedRequest } = call.case;
+    const key = [call.setting.codec, call.setting.compression, request.useGetHttpMethod, !request.rawRequest].join();
+    const setting = this.settings.get(key) ?? this.encodeSetting(call);
+    this.settings.set(key, setting);
+    const name = encode(call, { testName: attempt }, [{ name: ATTEMPT_HEADER, value: [attempt] }]);
+    return encodeFrame(encodedRequest, name, setting);
+  }
+
+  private encodeSetting(call: PlannedCall): Uint8Array {
+    const { setting, client, server } = call;
+    const { address } = this;
+    const part: RequestPart = {
+      httpVersion: setting.version,
+      protocol: setting.protocol,
+      codec: setting.codec,
+      compression: setting.compression,
+      messageReceiveLimit: CLIENT_RECEIVE_LIMIT,
+      trace: this.options.trace && client.extensions.has("wire"),
+      ...(address
+        ? {
+            host: address.host || "127.0.0.1",
+            port: address.port,
+            serverTlsCert: setting.tls ? address.pemCert : undefined,
+            clientTlsCreds: this.keys.client,
+          }
+        : { inProcess: { serverReceiveLimit: SERVER_RECEIVE_LIMIT } }),
+    };
+    return encode(call, part, server.extensions.has("wire") ? expectHeaders(call) : []);
+  }
+}
+
+function encode(call: PlannedCall, part: RequestPart, headers: HeaderInit[]): Uint8Array {
+  const rawRequest = call.case.request.rawRequest && { headers };
+  return toBinary(
+    ClientCompatRequestSchema,
+    create(ClientCompatRequestSchema, { ...part, requestHeaders: headers, rawRequest }),
+  );
+}
+
+function expectHeaders({ setting, case: { request } }: PlannedCall): HeaderInit[] {
+  const expected = {
+    [EXPECT_HEADERS.httpVersion]: setting.version,
+    [EXPECT_HEADERS.httpMethod]: request.useGetHttpMethod ? "GET" : "POST",
+    [EXPECT_HEADERS.protocol]: setting.protocol,
+    [EXPECT_HEADERS.codec]: setting.codec,
+    [EXPECT_HEADERS.compression]: setting.compression,
+    [EXPECT_HEADERS.tls]: setting.tls,
+    ...(setting.clientCerts && { [EXPECT_HEADERS.clientCert]: CLIENT_CERT_NAME }),
+  };
+  return Object.entries(expected).map(([name, value]) => ({ name, value: [String(value)] }));
+}

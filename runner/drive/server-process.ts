@@ -1,0 +1,86 @@
+// One server program, serving one protocol, HTTP version and kind of TLS.
+import { toBinary } from "@bufbuild/protobuf";
+import { encodeFrame, FrameError } from "../contract/frames.js";
+import {
+  type ServerCompatRequest,
+  ServerCompatRequestSchema,
+  type ServerCompatResponse,
+  ServerCompatResponseSchema,
+} from "../gen/connectrpc/conformance/v1/server_compat_pb.js";
+import { JournalSchema } from "../gen/rpcparity/v1/journal_pb.js";
+import type { Launch } from "./child.js";
+import { Journals } from "./journals.js";
+import type { DriveOptions } from "./options.js";
+import { decodeFrame, MIB, Program } from "./program.js";
+import { within } from "./within.js";
+
+const START_LIMIT_MS = 15_000;
+const MAX_PORT = 65_535;
+
+export class ServerProcess {
+  readonly journals: Journals = new Journals();
+  /** Settles with a message if the server breaks the contract or dies. */
+  readonly failure: Promise<string>;
+  private readonly program: Program;
+  private readonly announced: Promise<ServerCompatResponse>;
+  private announce: ((address: ServerCompatResponse) => void) | undefined;
+
+  constructor(
+    launch: Launch,
+    private readonly request: ServerCompatRequest,
+    private readonly options: DriveOptions,
+  ) {
+    this.announced = new Promise((resolve) => {
+      this.announce = resolve;
+    });
+    this.program = new Program(launch, MIB, (bytes) => this.receive(bytes), options);
+    this.failure = this.program.failure;
+    this.program.child.stdin.end(encodeFrame(toBinary(ServerCompatRequestSchema, request)));
+  }
+
+  get isRunning(): boolean {
+    return this.program.child.isRunning;
+  }
+
+  report(what: string): string {
+    return this.program.child.report(what);
+  }
+
+  /** Its address, or a message saying why there is none. */
+  async ready(): Promise<ServerCompatResponse | string> {
+    const limit = this.options.patient ? Number.POSITIVE_INFINITY : START_LIMIT_MS;
+    const outcome = await within(limit, Promise.race([this.announced, this.failure]));
+    if (outcome) return outcome;
+    const got = this.program.decoder.progress;
+    this.program.break(
+      `did not say where it listens within ${START_LIMIT_MS / 1000} s${got ? `: it wrote only ${got}` : ""}`,
+    );
+    return this.failure;
+  }
+
+  /** Returns a message if the server had broken, or did not stop as it should. */
+  async stop(): Promise<string | undefined> {
+    const { child } = this.program;
+    if (!child.isRunning) await child.exited;
+    if (!this.program.release()) return this.failure;
+    this.program.stopListening();
+    const { clean, description } = await child.stop();
+    return clean || this.options.compat ? undefined : child.report(`was asked to stop, and ${description}`);
+  }
+
+  private receive(bytes: Buffer): void {
+    if (!this.announce) {
+      this.journals.add(decodeFrame(JournalSchema, bytes));
+      return;
+    }
+    const address = decodeFrame(ServerCompatResponseSchema, bytes);
+    if (address.port === 0 || address.port > MAX_PORT)
+      throw new FrameError(`said that it listens on port ${address.port}`);
+    if (this.request.useTls && address.pemCert.length === 0)
+      throw new FrameError("was asked for TLS and gave no pem_cert");
+    if (this.request.keepJournal) this.program.decoder.maxBytes = 64 * MIB;
+    else this.program.stopListening();
+    this.announce(address);
+    this.announce = undefined;
+  }
+}

@@ -1,0 +1,61 @@
+// The implementations that can be named: the built-in ones, and those in the project's own folders.
+import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
+import { InputError, quote } from "../input/input-error.js";
+import { packageRoot } from "../input/package-root.js";
+import { didYouMean } from "../input/suggest.js";
+import { readWaiverFile } from "../judge/waiver-file.js";
+import type { Waiver } from "../recording/waiver.js";
+import { type Implementation, isReference, type Role } from "./implementation.js";
+import { MANIFEST_NAME, readManifest } from "./manifest.js";
+
+export class Catalogue {
+  private readonly known = new Map<Role, Implementation[]>();
+
+  constructor(private readonly projectFolder?: string) {}
+
+  /** A project's implementation takes the place of a built-in one of the same name. */
+  all(role: Role): Implementation[] {
+    const found = this.known.get(role) ?? this.discover(role);
+    this.known.set(role, found);
+    return found;
+  }
+
+  reference(role: Role): Implementation {
+    const reference = this.all(role).find(isReference);
+    if (!reference) throw new InputError(`the reference ${role} is missing from ${packageRoot}; reinstall rpc-parity`);
+    return reference;
+  }
+
+  /** By name, or by the path from `base` of its manifest or its folder. */
+  find(role: Role, word: string, base: string): Implementation {
+    const named = this.all(role).find(({ name }) => name === word);
+    if (named) return named;
+    const path = resolve(base, word);
+    const manifest = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, MANIFEST_NAME) : path;
+    if (existsSync(manifest)) {
+      const read = readManifest(manifest, role, false);
+      return this.all(role).find(({ folder, name }) => folder === read.folder && name === read.name) ?? read;
+    }
+    const names = this.all(role).map(({ name }) => name);
+    const hint = didYouMean(word, names) || ` The ${role}s are: ${names.join(", ")}.`;
+    throw new InputError(`there is no ${role} named ${quote(word)}, and no ${MANIFEST_NAME} at that path.${hint}`);
+  }
+
+  private discover(role: Role): Implementation[] {
+    const { projectFolder } = this;
+    const own = projectFolder && realpathSync(projectFolder) !== realpathSync(packageRoot) ? [projectFolder] : [];
+    const implementations = [packageRoot, ...own].flatMap((root) => {
+      const parent = join(root, `${role}-under-test`);
+      const manifests = existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name, MANIFEST_NAME)) : [];
+      return manifests.filter((path) => existsSync(path)).map((path) => readManifest(path, role, root === packageRoot));
+    });
+    return [...new Map(implementations.map((each) => [each.name, each])).values()];
+  }
+}
+
+/** The waivers that ship beside an implementation's manifest. They cover its own runs only. */
+export function waiversOf({ waiverFile, role, name }: Implementation, excusesPartner: boolean): Waiver[] {
+  const waivers = waiverFile ? readWaiverFile(relative(".", waiverFile)) : [];
+  return waivers.map((waiver) => ({ ...waiver, owner: { role, implementation: name }, excusesPartner }));
+}

@@ -1,0 +1,32 @@
+// Settings, in the words that users read and type.
+import { Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
+import type { Coordinates } from "../recording/records.js";
+import type { ConfigSetting } from "./settings.js";
+
+/** In the order of their enum numbers, from 1. */
+export const CODEC_NAMES = ["proto", "json"] as const;
+export const COMPRESSION_NAMES = ["identity", "gzip", "br", "zstd", "deflate", "snappy"] as const;
+
+const PROTOCOL_NAMES: Partial<Record<Protocol, string>> = {
+  [Protocol.CONNECT]: "connect",
+  [Protocol.GRPC]: "grpc",
+  [Protocol.GRPC_WEB]: "grpc-web",
+};
+
+export type SettingCoordinates = Required<Omit<Coordinates, "client" | "server" | "side">>;
+
+export function coordinatesOf({
+  protocol,
+  version,
+  codec,
+  compression,
+  tls,
+  clientCerts,
+}: ConfigSetting): SettingCoordinates {
+  return {
+    transport: `${PROTOCOL_NAMES[protocol]}-h${version}`,
+    codec: CODEC_NAMES[codec - 1] ?? String(codec),
+    compression: COMPRESSION_NAMES[compression - 1] ?? String(compression),
+    tls: clientCerts ? "mutual" : tls ? "on" : "off",
+  };
+}

@@ -1,0 +1,65 @@
+import { existsSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { z } from "zod";
+import { parseChecked } from "../input/checked-yaml.js";
+import { readYamlFile } from "../input/yaml-file.js";
+import { readFeatures } from "./features.js";
+import { EXTENSIONS, type Implementation, type Role } from "./implementation.js";
+import { knownVariables, recipeShape } from "./recipe-schema.js";
+import { type ConfigSetting, expandConfig } from "./settings.js";
+
+export const MANIFEST_NAME = "manifest.yaml";
+
+const featureFileKey = z.unknown().optional().describe("As in a connectconformance feature file.");
+
+export const manifestSchema = z
+  .strictObject({
+    name: z.string().regex(/^\w[\w.+@-]*$/, "use letters, digits, dots and hyphens"),
+    version: z
+      .union([z.string(), z.number().transform(String)])
+      .optional()
+      .describe("The version of the SDK."),
+    ...recipeShape,
+    features: featureFileKey,
+    includeCases: featureFileKey,
+    excludeCases: featureFileKey,
+    extensions: z.array(z.enum(EXTENSIONS)).default([]).describe("The additions to the stdio contract that it speaks."),
+    concurrent: z.boolean().default(false).describe("A client in which a call that hangs holds up no other."),
+    standIn: z.boolean().default(false).describe("It stands where connectconformance uses grpc-go."),
+    onRequest: z.boolean().default(false).describe("It runs only when it is named."),
+    cannotObserve: z
+      .array(z.strictObject({ path: z.string(), when: z.literal("error").optional(), reason: z.string().min(1) }))
+      .default([])
+      .describe("What the SDK's API cannot show."),
+  })
+  .superRefine(knownVariables());
+
+export function readManifest(path: string, role: Role, builtIn: boolean): Implementation {
+  const file = readYamlFile(path);
+  const { name, version, command, env, toolchain, build, ...traits } = parseChecked(file, manifestSchema);
+  const folder = resolve(dirname(path));
+  const waiverFile = join(folder, "waivers.yaml");
+  let settings: ConfigSetting[] | undefined;
+  return {
+    role,
+    name,
+    version,
+    folder,
+    command,
+    env,
+    toolchain,
+    build,
+    // Most manifests are read only to see whether they are wanted.
+    settings: () => {
+      settings ??= expandConfig(readFeatures(file));
+      return settings;
+    },
+    extensions: new Set(traits.extensions),
+    concurrent: traits.concurrent,
+    standIn: traits.standIn,
+    onRequest: traits.onRequest,
+    builtIn,
+    blindSpots: traits.cannotObserve.map((spot) => ({ role, implementation: name, ...spot })),
+    waiverFile: existsSync(waiverFile) ? waiverFile : undefined,
+  };
+}

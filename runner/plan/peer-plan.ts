@@ -1,0 +1,88 @@
+// The plan of `rpc-parity --mode`: connectconformance's permutations, for one program or one pair.
+import { HTTPVersion, type Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
+import { InputError, printable } from "../input/input-error.js";
+import type { PatternSet } from "../input/pattern.js";
+import { groupBy } from "../judge/group-by.js";
+import type { RunRecord } from "../recording/records.js";
+import { alongAxes } from "./axes.js";
+import { coordinatesOf } from "./coordinates.js";
+import { type RunFilter, refuseUnmatched } from "./filter.js";
+import type { Permutation } from "./peer-permutations.js";
+import { addCase, type CallPlan, missingExtension, type Pair, type PlannedCall } from "./planned-call.js";
+import { type ScriptedCase, scriptedCase } from "./scripted-case.js";
+
+export interface PeerPlanOptions {
+  permutations: Permutation[];
+  pair: Pair;
+  /** The pair in which a second gRPC stack takes the place of the reference side. */
+  standInPair(protocol: Protocol): Pair;
+  filter: RunFilter;
+  knownFailing: PatternSet;
+  knownFlaky: PatternSet;
+}
+
+const MAX_CONFLICTS_NAMED = 20;
+
+export function planPeer(options: PeerPlanOptions): CallPlan {
+  const { filter, knownFailing, knownFlaky } = options;
+  const plan: CallPlan = { cases: [], calls: new Map() };
+  const conflicts: string[] = [];
+  for (const [testCase, all] of groupBy(options.permutations, (permutation) => permutation.testCase)) {
+    const [{ suite }] = all;
+    const permutations = suite.further ? alongAxes(testCase, all.filter(isOurs)) : all;
+    const kept = permutations.flatMap((permutation) => {
+      const [failing, flaky] = [knownFailing.matches(permutation.name), knownFlaky.matches(permutation.name)];
+      if (failing && flaky) conflicts.push(permutation.name);
+      const known: RunRecord["known"] = failing ? "failing" : flaky ? "flaky" : undefined;
+      return filter.keeps(permutation.name) ? [{ permutation, known }] : [];
+    });
+    if (kept.length === 0) continue;
+    const scripted = scriptedCase(suite, testCase);
+    const calls = kept.map(({ permutation, known }) => callFor(permutation, known, scripted, options));
+    const pattern = `${suite.definition.name}/**/${testCase.request?.testName}`;
+    addCase(plan, calls, permutations.length, { pattern, further: suite.further || undefined });
+  }
+  refuseUnmatched("known failing", knownFailing);
+  refuseUnmatched("known flaky", knownFlaky);
+  filter.refuseUnmatched();
+  if (conflicts.length > 0) {
+    const named = conflicts.sort().slice(0, MAX_CONFLICTS_NAMED).map(printable);
+    throw new InputError(
+      [`${conflicts.length} cases are listed both as known failing and as known flaky:`, ...named].join("\n"),
+    );
+  }
+  return plan;
+}
+
+/** Our further cases have no names to keep, so they are not planned where they cannot run or add nothing. */
+function isOurs({ standIn, setting }: Permutation): boolean {
+  return !standIn && setting.version !== HTTPVersion.HTTP_VERSION_3;
+}
+
+function callFor(
+  permutation: Permutation,
+  known: RunRecord["known"],
+  scripted: ScriptedCase,
+  options: PeerPlanOptions,
+): PlannedCall {
+  const { name, setting, standIn } = permutation;
+  const pair = standIn ? options.standInPair(setting.protocol) : options.pair;
+  const at = { client: pair.client.name, server: pair.server.name, ...coordinatesOf(setting) };
+  const lack = missingExtension(scripted, pair);
+  const skip =
+    setting.version === HTTPVersion.HTTP_VERSION_3
+      ? http3Skip(permutation)
+      : lack && { skipped: lack, unsupported: true };
+  return {
+    ...pair,
+    run: { name, at, known, standIn: standIn || undefined, ...skip },
+    case: scripted,
+    setting,
+    inProcess: false,
+  };
+}
+
+function http3Skip({ name, suite }: Permutation): Pick<RunRecord, "skipped" | "required"> {
+  const pattern = name.includes("/HTTPVersion:3/") ? "**/HTTPVersion:3/**" : `${suite.definition.name}/**`;
+  return { skipped: `HTTP/3 is not supported yet. To leave these runs out, add: --skip "${pattern}"`, required: true };
+}

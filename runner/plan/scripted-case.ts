@@ -1,0 +1,158 @@
+// A case of a suite, made ready to be sent and to be judged.
+import { create, toBinary } from "@bufbuild/protobuf";
+import { codeName } from "../contract/codes.js";
+import { REPEAT_HEADER, SERVER_SCRIPT_HEADER } from "../contract/constants.js";
+import {
+  type ClientCompatRequest,
+  ClientCompatRequestSchema,
+} from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
+import { StreamType } from "../gen/connectrpc/conformance/v1/config_pb.js";
+import { HeaderSchema } from "../gen/connectrpc/conformance/v1/service_pb.js";
+import type { TestCase } from "../gen/connectrpc/conformance/v1/suite_pb.js";
+import { Level as LevelNumber, ServerScriptSchema } from "../gen/rpcparity/v1/wire_pb.js";
+import type { Payload } from "../recording/observation.js";
+import type { CaseRecord, Expectation, JournalExpectation, Level, ScriptedCall } from "../recording/records.js";
+import { INPUT_ENDS, ScriptedCallReader } from "../recording/scripted-call.js";
+import { deriveResult } from "./expectation.js";
+import type { Extension, Role } from "./implementation.js";
+import { type Script, scriptOf } from "./script.js";
+import type { Suite } from "./suite-file.js";
+
+export interface ScriptedCase {
+  record: CaseRecord;
+  request: ClientCompatRequest;
+  /** The request less its name and setting. */
+  encodedRequest: Uint8Array;
+  /** The longest that its delays can keep the call waiting. */
+  scriptedMs: number;
+  reader: ScriptedCallReader;
+  needs: Record<Role, Extension[]>;
+}
+
+/** A cancel sooner than this after the request may overtake it. */
+const ABRUPT_CANCEL_MS = 50;
+const DERIVED_RULE = "the client sees what the handler was scripted to send";
+
+const STREAM_TYPES: Partial<Record<StreamType, ScriptedCall["streamType"]>> = {
+  [StreamType.CLIENT_STREAM]: "client-stream",
+  [StreamType.SERVER_STREAM]: "server-stream",
+  [StreamType.HALF_DUPLEX_BIDI_STREAM]: "half-duplex",
+  [StreamType.FULL_DUPLEX_BIDI_STREAM]: "full-duplex",
+};
+
+export function caseName({ definition }: Suite, { request }: TestCase): string {
+  return `${definition.name}/${request?.testName}`;
+}
+
+export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
+  const request = testCase.request as ClientCompatRequest;
+  const streamType = STREAM_TYPES[request.streamType] ?? "unary";
+  const script = scriptOf(request, streamType === "unary" || streamType === "client-stream");
+  const reader = new ScriptedCallReader(`${request.service}/${request.method}`, request.requestMessages);
+  const { cancel, timeoutMs, requestDelayMs, readStall, clientScript, rawRequest } = request;
+  const timing = cancel?.cancelTiming;
+  const cancelAfterMs = timing?.case === "afterCloseSendMs" ? timing.value : 0;
+  const handMade = {
+    client: Boolean(rawRequest ?? clientScript),
+    server: script.raw || Boolean(testCase.serverScript),
+  };
+  const record: CaseRecord = {
+    name: caseName(suite, testCase),
+    suite: suite.definition.name,
+    subject: suite.definition.subject || suite.definition.name,
+    call: {
+      streamType,
+      timeoutMs,
+      abruptCancel:
+        timing !== undefined &&
+        (timing.case ?? "afterCloseSendMs") === "afterCloseSendMs" &&
+        cancelAfterMs < ABRUPT_CANCEL_MS,
+      raw: script.raw || rawRequest !== undefined,
+      sizeLimited: suite.definition.reliesOnMessageReceiveLimit || testCase.expandRequests.length > 0,
+      scriptedErrorCode: script.error && codeName(script.error.code),
+      requestHeaderNames: request.requestHeaders.map(({ name }) => name.toLowerCase()),
+    },
+    expectation: expectationOf(testCase, request, script, reader),
+    expectedJournal: journalExpectationOf(testCase),
+    timingSensitive:
+      Boolean(cancel ?? readStall ?? clientScript ?? testCase.serverScript) ||
+      timeoutMs !== undefined ||
+      requestDelayMs > 0,
+  };
+  const replyDelays = script.delayMs * Math.max(1, script.data.length);
+  const extensions = (wire: boolean, flowControl: boolean): Extension[] => [
+    ...(wire ? (["wire"] as const) : []),
+    ...(flowControl ? (["flow-control"] as const) : []),
+  ];
+  return {
+    record,
+    request,
+    encodedRequest: toBinary(ClientCompatRequestSchema, withDirections(request, testCase)),
+    scriptedMs:
+      requestDelayMs * request.requestMessages.length +
+      Math.max(replyDelays, cancelAfterMs) +
+      (readStall?.durationMs ?? 0),
+    reader,
+    needs: {
+      client: extensions(handMade.client, readStall !== undefined),
+      server: extensions(handMade.server, testCase.repeatResponses > 0),
+    },
+  };
+}
+
+/** Directions for the server travel as request headers, which every client passes on. */
+function withDirections(
+  request: ClientCompatRequest,
+  { serverScript, repeatResponses }: TestCase,
+): ClientCompatRequest {
+  const directions = Object.entries({
+    [SERVER_SCRIPT_HEADER]:
+      serverScript && Buffer.from(toBinary(ServerScriptSchema, serverScript)).toString("base64url"),
+    [REPEAT_HEADER]: repeatResponses > 0 && String(repeatResponses),
+  }).flatMap(([name, value]) => (value ? [create(HeaderSchema, { name, value: [value] })] : []));
+  return { ...request, testName: "", requestHeaders: [...request.requestHeaders, ...directions] };
+}
+
+function levelOf(level: LevelNumber, otherwise: Level): Level {
+  return level === LevelNumber.UNSPECIFIED ? otherwise : (LevelNumber[level].toLowerCase() as Level);
+}
+
+function expectationOf(
+  testCase: TestCase,
+  request: ClientCompatRequest,
+  script: Script,
+  reader: ScriptedCallReader,
+): Expectation | undefined {
+  const level = levelOf(testCase.level, "must");
+  if (level === "parity") return undefined;
+  const data = Array.from({ length: testCase.repeatResponses || 1 }, () => script.data);
+  const result = testCase.expectedResponse ?? deriveResult(request, { ...script, data: data.flat() });
+  const { headers, messages, trailers, error, httpStatus } = reader.call(result);
+  return {
+    level,
+    rule: testCase.rule || (testCase.expectedResponse ? "the suite's expected response" : DERIVED_RULE),
+    headers,
+    messages: messages as Payload[],
+    trailers,
+    error: error && {
+      codes: [error.code, ...testCase.otherAllowedErrorCodes.map(codeName)],
+      codeLevel: levelOf(testCase.codeLevel, level),
+      message: result.error?.message,
+      details: error.details,
+    },
+    httpStatus,
+  };
+}
+
+function journalExpectationOf({ expectedJournal: journal, level, rule }: TestCase): JournalExpectation | undefined {
+  return (
+    journal && {
+      level: levelOf(journal.level, levelOf(level, "must")),
+      rule: journal.rule || rule,
+      ran: journal.handlerRan,
+      cancelled: journal.cancelled,
+      inputEnd: INPUT_ENDS[journal.inputEnd],
+      maxResponsesSent: journal.maxResponsesSent,
+    }
+  );
+}

@@ -1,0 +1,61 @@
+import type { BlindSpot } from "./records.js";
+import type { Waiver } from "./waiver.js";
+
+export const FORMAT = "rpc-parity-recording";
+export const FORMAT_VERSION = 1;
+
+/** The command that made a recording, less its filters and outputs, cut where `--run` belongs. */
+export interface Invocation {
+  before: string[];
+  after: string[];
+}
+
+export interface ProgramRecord {
+  role: "client" | "server";
+  name: string;
+  version?: string;
+}
+
+/** How the runs are to be judged. Each field means what it does in the judge's options. */
+export interface Rules {
+  waivers: Waiver[];
+  blindSpots: BlindSpot[];
+  strict: boolean;
+  compat: boolean;
+  cancelStandsForDeadline: boolean;
+  wholePlan: boolean;
+}
+
+/** What a run is made of, apart from its cases. */
+export interface RunDescription {
+  invocation: Invocation;
+  programs: ProgramRecord[];
+  rules: Rules;
+  /** Where a new waiver goes. Absent in connectconformance's form of the command, which has its own lists. */
+  waiverFile?: string;
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  count: number;
+  /** A digest of the whole plan. */
+  plan: string;
+  /** Where in the whole plan each of its cases stands. */
+  positions: number[];
+}
+
+/** The first line of a recording. */
+export interface Header extends RunDescription {
+  format: typeof FORMAT;
+  version: number;
+  toolVersion: string;
+  node: string;
+  platform: string;
+  startedAt: string;
+  /** How many cases follow, so that a plan cut short is noticed. */
+  caseCount: number;
+  shard?: Shard;
+  /** A FileDescriptorSet of the schemas that were called, in base64. */
+  descriptors: string;
+}

@@ -1,0 +1,169 @@
+// Turns what programs report of a call to the conformance service into the recording's own terms.
+import { isUtf8 } from "node:buffer";
+import { fromBinary, toBinary, toJson } from "@bufbuild/protobuf";
+import type { Any } from "@bufbuild/protobuf/wkt";
+import { codeName } from "../contract/codes.js";
+import { conformanceRegistry } from "../contract/registry.js";
+import type { ClientResponseResult } from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
+import {
+  type ConformancePayload,
+  type ConformancePayload_RequestInfo,
+  ConformancePayload_RequestInfoSchema,
+} from "../gen/connectrpc/conformance/v1/service_pb.js";
+import { InputEnd, type Journal } from "../gen/rpcparity/v1/journal_pb.js";
+import { Level, type WireReport } from "../gen/rpcparity/v1/wire_pb.js";
+import {
+  type Call,
+  type CallJournal,
+  type Complaint,
+  type Detail,
+  type HandlerJournal,
+  type Json,
+  type Metadata,
+  type Payload,
+  REQUEST_ECHO_TYPE,
+  type RequestEcho,
+} from "./observation.js";
+
+const BASE64_PREFIX = "base64:";
+
+export const INPUT_ENDS: Record<InputEnd, HandlerJournal["inputEnd"]> = {
+  [InputEnd.UNSPECIFIED]: undefined,
+  [InputEnd.CLEAN]: "clean",
+  [InputEnd.FAILED]: "failed",
+};
+
+export function metadataOf(headers: { name: string; value: string[] }[]): Metadata {
+  return headers.map(({ name, value }) => [name, value]);
+}
+
+/** Reads the reports of one case, whose request messages it knows again when they are echoed. */
+export class ScriptedCallReader {
+  private readonly labels = new Map<string, string>();
+
+  constructor(
+    private readonly method: string,
+    sent: Any[],
+  ) {
+    for (const [index, message] of sent.entries()) {
+      const key = keyOf(typeNameOf(message), message.value);
+      if (!this.labels.has(key)) this.labels.set(key, `request ${index + 1}`);
+    }
+  }
+
+  /** `journal` is null when the server keeps journals and no handler wrote one. */
+  call(result: ClientResponseResult, journal?: Journal | null): Call {
+    const { error } = result;
+    const complaints = [result.wire, journal?.wire].flatMap(complaintsOf);
+    const trace = [result.wire, journal?.wire].find((wire) => wire?.trace.length)?.trace;
+    return {
+      method: this.method,
+      headers: metadataOf(result.responseHeaders),
+      messages: result.payloads.map((payload) => this.payload(payload)),
+      trailers: metadataOf(result.responseTrailers),
+      error: error && {
+        code: codeName(error.code),
+        message: error.message ?? "",
+        details: error.details.map((detail) => this.detail(detail)),
+      },
+      httpStatus: result.httpStatusCode,
+      journal: journal === undefined ? undefined : this.journal(journal),
+      complaints: complaints.length > 0 ? complaints : undefined,
+      trace,
+    };
+  }
+
+  private payload({ data, requestInfo }: ConformancePayload): Payload {
+    const echo = requestInfo && this.echo(requestInfo);
+    // Programs differ in whether they leave out an empty echo or send it.
+    const isEmpty = !echo?.headers.length && !echo?.requests.length && echo?.timeoutMs === undefined && !echo?.query;
+    return isEmpty ? { data: readable(data) } : { data: readable(data), requestInfo: echo };
+  }
+
+  private echo({ requestHeaders, timeoutMs, requests, connectGetInfo }: ConformancePayload_RequestInfo): RequestEcho {
+    return {
+      headers: metadataOf(requestHeaders),
+      timeoutMs: timeoutMs === undefined ? undefined : Number(timeoutMs),
+      requests: requests.map((request) => this.request(request)),
+      query: connectGetInfo && metadataOf(connectGetInfo.queryParams),
+    };
+  }
+
+  private journal(journal: Journal | null): CallJournal {
+    if (!journal || journal.handlerSkipped) return { ran: false };
+    return {
+      ran: true,
+      headers: metadataOf(journal.requestHeaders),
+      timeoutMs: journal.timeoutMs === undefined ? undefined : Number(journal.timeoutMs),
+      requests: journal.requests.map((request) => this.request(request)),
+      inputEnd: INPUT_ENDS[journal.inputEnd],
+      cancelled: journal.cancelled,
+      cleanedUp: journal.closed,
+      responsesSent: journal.responsesSent,
+    };
+  }
+
+  /** The bytes nearly always match. Where they do not, another library may just order the fields differently. */
+  private request(message: Any): Json {
+    const type = typeNameOf(message);
+    return (
+      this.labels.get(keyOf(type, message.value)) ??
+      this.labels.get(keyOf(type, reencoded(type, message.value))) ??
+      this.detail(message)
+    );
+  }
+
+  private detail(message: Any): Detail {
+    const type = typeNameOf(message);
+    const schema = conformanceRegistry.getMessage(type);
+    const value = unlessMalformed((): Json | undefined =>
+      type === REQUEST_ECHO_TYPE
+        ? this.echo(fromBinary(ConformancePayload_RequestInfoSchema, message.value))
+        : schema && toJson(schema, fromBinary(schema, message.value), { registry: conformanceRegistry }),
+    );
+    return value === undefined ? { type, bytes: asBuffer(message.value).toString("base64") } : { type, value };
+  }
+}
+
+function complaintsOf(wire: WireReport | undefined): Complaint[] {
+  return (wire?.complaints ?? []).map(({ check, message, rule, level, beyondCompat }) => ({
+    check,
+    message,
+    rule,
+    level: level === Level.SHOULD ? "should" : "must",
+    beyondCompat,
+  }));
+}
+
+/** Text where the bytes are text, so that a diff can be read. No two byte strings give the same result. */
+function readable(data: Uint8Array): string {
+  const bytes = asBuffer(data);
+  const text = isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
+  return text === undefined || text.startsWith(BASE64_PREFIX) ? BASE64_PREFIX + bytes.toString("base64") : text;
+}
+
+function reencoded(type: string, bytes: Uint8Array): Uint8Array {
+  const schema = conformanceRegistry.getMessage(type);
+  return (schema && unlessMalformed(() => toBinary(schema, fromBinary(schema, bytes)))) ?? bytes;
+}
+
+/** A program under test can report any bytes, and those that do not decode are compared as bytes. */
+function unlessMalformed<Result>(decode: () => Result): Result | undefined {
+  try {
+    return decode();
+  } catch {
+    return undefined;
+  }
+}
+
+function typeNameOf({ typeUrl }: Any): string {
+  return typeUrl.slice(typeUrl.lastIndexOf("/") + 1);
+}
+
+function keyOf(type: string, bytes: Uint8Array): string {
+  return `${type} ${asBuffer(bytes).toString("latin1")}`;
+}
+
+function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}

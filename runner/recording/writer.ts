@@ -1,0 +1,80 @@
+import { createHash } from "node:crypto";
+import { openSync, writeFileSync } from "node:fs";
+import type { Header } from "./header.js";
+import { BLOB_MARK, BLOB_MARK_IN_JSON, type Place, Recording } from "./recording.js";
+import type { Attempt, PlannedCase } from "./records.js";
+import type { Secrets } from "./secrets.js";
+
+const SHORTEST_BLOB = 2048;
+
+/** Writes each line as it comes, so that a crash loses nothing that was already known. */
+export class RecordingWriter {
+  readonly recording: Recording;
+  private size = 0;
+  private lines = 0;
+
+  constructor(
+    path: string,
+    header: Header,
+    private readonly secrets: Secrets,
+  ) {
+    // The rest of the header is the format's own, and a short secret must not rewrite it.
+    const safe = { ...header, invocation: secrets.redact(header.invocation) };
+    this.recording = new Recording(path, openSync(path, "w+"), safe);
+    this.append(JSON.stringify(safe));
+  }
+
+  addPlan(cases: PlannedCase[]): void {
+    // A credential that a case sends has to get the same label in the expectation as in what is observed.
+    for (const { case: record } of cases) if (record.expectation) this.secrets.learn(record.expectation);
+    for (const { case: record, runs } of cases) {
+      const safe = { ...record, expectation: this.secrets.redact(record.expectation) };
+      const plan = this.appendWithBlobs({ plan: this.recording.cases.length, case: safe, runs });
+      this.recording.cases.push({ plan, attempts: [] });
+    }
+  }
+
+  addAttempt(caseIndex: number, { run, pace, outcome }: Attempt): void {
+    if (outcome.kind === "observed") this.secrets.learn(outcome.observation);
+    const place = this.appendWithBlobs({ attempt: caseIndex, run, pace, outcome: this.secrets.redact(outcome) });
+    this.recording.cases[caseIndex]?.attempts.push(place);
+  }
+
+  addFault(message: string): void {
+    const fault = this.secrets.redact(message);
+    if (this.recording.faults.includes(fault)) return;
+    this.recording.faults.push(fault);
+    this.append(JSON.stringify({ fault }));
+  }
+
+  end(durationMs: number): void {
+    this.recording.durationMs = durationMs;
+    this.append(JSON.stringify({ end: true, durationMs }));
+  }
+
+  private appendWithBlobs(content: object): Place {
+    const plain = JSON.stringify(content);
+    if (plain.length < SHORTEST_BLOB && !plain.includes(BLOB_MARK_IN_JSON)) return this.append(plain);
+    const stow = (_key: string, value: unknown): unknown =>
+      typeof value === "string" && (value.length >= SHORTEST_BLOB || value.startsWith(BLOB_MARK))
+        ? this.stow(value)
+        : value;
+    return this.append(JSON.stringify(content, stow));
+  }
+
+  private stow(text: string): string {
+    // UTF-16, since in UTF-8 two strings with different lone surrogates would hash alike.
+    const hash = createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
+    const { blobs } = this.recording;
+    if (!blobs.has(hash)) blobs.set(hash, this.append(JSON.stringify({ blob: hash, text })));
+    return BLOB_MARK + hash;
+  }
+
+  private append(json: string): Place {
+    const bytes = Buffer.from(`${json}\n`);
+    writeFileSync(this.recording.descriptor, bytes);
+    const place = { offset: this.size, length: bytes.length, line: ++this.lines };
+    this.size += bytes.length;
+    return place;
+  }
+}

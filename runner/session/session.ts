@@ -1,0 +1,153 @@
+// Takes workloads from their plan to a judgement: record, drive, repeat what is in doubt, judge.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import packageJson from "../../package.json" with { type: "json" };
+import type { Sink, Workload } from "../drive/workload.js";
+import { groupBy } from "../judge/group-by.js";
+import { Judge } from "../judge/judge.js";
+import { takeShard } from "../plan/shard.js";
+import { describeSchemas } from "../recording/descriptors.js";
+import { FORMAT, FORMAT_VERSION, type Header, type RunDescription } from "../recording/header.js";
+import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
+import { Secrets } from "../recording/secrets.js";
+import { RecordingWriter } from "../recording/writer.js";
+import type { Progress } from "../report/progress.js";
+import type { Report } from "../report/report.js";
+import { judgeRecordings } from "./judging.js";
+
+export interface SessionOptions {
+  /** Where to keep the recording. */
+  record?: string;
+  /** As typed: `2/4`. */
+  shard?: string;
+  secrets?: Secrets;
+  progress?: Progress;
+}
+
+/** Where a run belongs. */
+interface Home {
+  run: RunRecord;
+  caseIndex: number;
+  workload: Workload;
+}
+
+export async function runSession(
+  workloads: Workload[],
+  description: RunDescription,
+  options: SessionOptions,
+): Promise<Report> {
+  const whole = workloads.flatMap((workload) => workload.cases.map((planned) => ({ planned, workload })));
+  const shard =
+    options.shard === undefined
+      ? undefined
+      : takeShard(
+          whole.map(({ planned }) => planned),
+          options.shard,
+        );
+  const cases = shard ? shard.positions.flatMap((position) => whole[position] ?? []) : whole;
+  const header: Header = {
+    format: FORMAT,
+    version: FORMAT_VERSION,
+    toolVersion: packageJson.version,
+    node: process.versions.node,
+    platform: process.platform,
+    startedAt: new Date().toISOString(),
+    caseCount: cases.length,
+    shard,
+    ...description,
+    descriptors: options.record ? describeSchemas(workloads.flatMap(({ schemas }) => schemas)) : "",
+  };
+  const writer = new RecordingWriter(options.record ?? temporaryFile(), header, options.secrets ?? new Secrets());
+  writer.addPlan(cases.map(({ planned }) => planned));
+  return new Session(cases, writer, options.progress).run(workloads);
+}
+
+class Session {
+  private readonly homes = new Map<string, Home>();
+  private readonly began = performance.now();
+
+  constructor(
+    cases: { planned: PlannedCase; workload: Workload }[],
+    private readonly writer: RecordingWriter,
+    private readonly progress: Progress | undefined,
+  ) {
+    for (const [caseIndex, { planned, workload }] of cases.entries()) {
+      for (const run of planned.runs) if (!run.skipped) this.homes.set(run.name, { run, caseIndex, workload });
+    }
+  }
+
+  async run(workloads: Workload[]): Promise<Report> {
+    const { recording } = this.writer;
+    const { header } = recording;
+    const rules = { ...header.rules, oneShard: header.shard !== undefined };
+    const judge = new Judge(rules);
+    let repeated: boolean;
+    try {
+      await this.drive([...this.homes.values()], "full");
+      repeated = await this.settle(judge);
+    } finally {
+      await Promise.all(workloads.map((workload) => workload.close(this.sink("full"))));
+      this.progress?.end();
+    }
+    const durationMs = Math.round(performance.now() - this.began);
+    this.writer.end(durationMs);
+    // Repeats settle cases out of order, and the findings have to be those that `report` gives.
+    return repeated
+      ? judgeRecordings([recording], rules)
+      : { header, judgement: judge.finish(recording.faults), durationMs };
+  }
+
+  /** Offers the judge every case until it has taken them all. Says whether any run had to be repeated. */
+  private async settle(judge: Judge): Promise<boolean> {
+    const { recording } = this.writer;
+    let open = [...recording.cases.keys()];
+    for (let round = 0; ; round++) {
+      const repeats = open.flatMap((index) => {
+        const { planned, attempts } = recording.readCase(index);
+        return judge.offer(planned, attempts).flatMap(({ run, pace }) => {
+          const home = this.homes.get(run.name);
+          return home ? [{ ...home, pace }] : [];
+        });
+      });
+      if (repeats.length === 0) return round > 0;
+      for (const [pace, homes] of groupBy(repeats, (repeat) => repeat.pace)) await this.drive(homes, pace);
+      open = [...new Set(repeats.map(({ caseIndex }) => caseIndex))];
+    }
+  }
+
+  private async drive(homes: Home[], pace: Pace): Promise<void> {
+    this.progress?.begin(pace, homes.length);
+    const sink = this.sink(pace);
+    const tasks = [...groupBy(homes, ({ workload }) => workload)].map(
+      ([workload, own]) =>
+        () =>
+          workload.drive(
+            own.map(({ run }) => run),
+            pace,
+            sink,
+          ),
+    );
+    if (pace === "full") await Promise.all(tasks.map((task) => task()));
+    else for (const task of tasks) await task();
+  }
+
+  private sink(pace: Pace): Sink {
+    return {
+      attempt: ({ name }, outcome) => {
+        const home = this.homes.get(name);
+        if (home) this.writer.addAttempt(home.caseIndex, { run: name, pace, outcome });
+        this.progress?.advance();
+      },
+      fault: (message) => this.writer.addFault(message),
+      notice: (message) => this.progress?.notice(message),
+    };
+  }
+}
+
+/** The judge reads from a file whether or not one is kept, so that memory does not grow with the run. */
+function temporaryFile(): string {
+  const folder = mkdtempSync(join(tmpdir(), "rpc-parity-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  return join(folder, "recording.jsonl");
+}
