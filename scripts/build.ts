@@ -50,6 +50,7 @@ await Promise.all([
       testing: "runner/kit/testing.ts",
       vitest: "runner/kit/vitest.ts",
       telemetry: "runner/kit/telemetry.ts",
+      collectors: "runner/kit/collectors.ts",
     },
     outdir: "dist/library",
     splitting: true,

@@ -4,6 +4,5 @@ export { type BuiltInTransportName, builtInTransports } from "../observe/built-i
 export { journalInterceptor } from "../observe/journal.js";
 export type { Service, TransportFactory, TransportSession } from "../observe/session.js";
 export type { UserNormaliser } from "../recording/records.js";
-export { type TelemetryCollectors, telemetryCollectors } from "../telemetry/in-memory.js";
 export { assertParity, checkParity, type ParityResult } from "./check-parity.js";
 export type { ParityOptions, ScenarioArguments } from "./parity-options.js";

@@ -148,6 +148,6 @@ function alreadyRegistered(kind: string): Error {
   return new Error(
     `a global OpenTelemetry ${kind} provider is already registered, and takes no further collectors once it is built. ` +
       "Build your providers with the `spanProcessor` and `metricReader` of telemetryCollectors() from " +
-      "rpc-parity/parity, or register none in this test.",
+      "rpc-parity/collectors, or register none in this test.",
   );
 }
