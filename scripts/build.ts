@@ -2,6 +2,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { type BuildOptions, build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { writeJsonSchemas } from "./json-schemas.js";
 import { packBuiltInSuites } from "./pack-suites.js";
 
 const shared: BuildOptions = {
@@ -59,3 +60,4 @@ await Promise.all([
 ]);
 
 packBuiltInSuites();
+writeJsonSchemas();

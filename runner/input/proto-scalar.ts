@@ -61,7 +61,7 @@ export function readInteger(file: YamlFile, node: YamlNode, [min, max]: Range): 
 
 function parseInteger(text: string): bigint | undefined {
   if (text.length > LONGEST_NUMBER) return undefined;
-  const unsigned = text.replace(/^[+-]/, "");
+  const unsigned = text.replace(/^[+-]|(?<=\d)_(?=\d)/g, "");
   const size = parseMagnitude(unsigned, 1n) ?? parseSize(unsigned);
   return size !== undefined && text.startsWith("-") ? -size : size;
 }
@@ -135,7 +135,7 @@ function looseSpelling(name: string): string {
 }
 
 /** The name without the words that all values of the enum start with. */
-function shortName(name: string, { values }: DescEnum): string {
+export function shortName(name: string, { values }: DescEnum): string {
   let prefix = name.slice(0, name.lastIndexOf("_") + 1);
   while (!values.every((value) => value.name.startsWith(prefix))) prefix = prefix.replace(/[^_]*_$/, "");
   return name.slice(prefix.length);

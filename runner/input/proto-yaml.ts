@@ -1,20 +1,13 @@
 // Reads protobuf messages from YAML, in the dialect of connectconformance's suites and feature files.
-import {
-  create,
-  type DescField,
-  type DescMessage,
-  fromJson,
-  type JsonValue,
-  type MessageShape,
-  type Registry,
-} from "@bufbuild/protobuf";
+import { create, type DescField, type DescMessage, type MessageShape, type Registry } from "@bufbuild/protobuf";
 import { isFieldError, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
 import { AnySchema, anyPack, isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import { printable, quote } from "./input-error.js";
 import { expected, readEnum, readScalar, readText } from "./proto-scalar.js";
+import { hasJsonForm, readWellKnown } from "./proto-well-known.js";
 import { didYouMean } from "./suggest.js";
 import type { YamlFile } from "./yaml-file.js";
-import { entryOf, isNull, plainValue, withoutKeys, type YamlEntry, type YamlNode } from "./yaml-node.js";
+import { entryOf, isNull, withoutKeys, type YamlEntry, type YamlNode } from "./yaml-node.js";
 
 export interface ReadOptions {
   /** The types that an `Any` may hold. */
@@ -24,16 +17,6 @@ export interface ReadOptions {
   /** Turns a field's value into the dialect before it is read. */
   readonly rewrite?: (field: DescField, value: YamlNode) => YamlNode;
 }
-
-/** Well-known types that are written as in protobuf JSON, with the kinds of node for which that holds. */
-const JSON_FORMS: Readonly<Record<string, readonly YamlNode["kind"][]>> = {
-  "google.protobuf.Duration": ["scalar"],
-  "google.protobuf.Timestamp": ["scalar"],
-  "google.protobuf.FieldMask": ["scalar"],
-  "google.protobuf.Struct": ["map"],
-  "google.protobuf.ListValue": ["list"],
-  "google.protobuf.Value": ["scalar", "list", "map"],
-};
 
 /** The message at `keys`. Nothing there, or a null, gives an empty message. */
 export function readMessage<Schema extends DescMessage>(
@@ -83,7 +66,8 @@ class MessageReader {
     const target = reflect(schema);
     // Unlike in protobuf JSON, a null makes the message present and empty.
     if (isNull(node) && schema.typeName !== "google.protobuf.Value") return target;
-    if (JSON_FORMS[schema.typeName]?.includes(node.kind)) return this.#fromJson(schema, node);
+    const wellKnown = readWellKnown(this.#file, schema, node);
+    if (wellKnown) return reflect(schema, wellKnown);
     if (schema.typeName === AnySchema.typeName) return this.#any(node);
     if (isWrapperDesc(schema) && node.kind === "scalar") {
       target.set(schema.fields[0], this.#single(schema.fields[0], node));
@@ -136,20 +120,12 @@ class MessageReader {
     return readScalar(this.#file, node, field.scalar, shorthand);
   }
 
-  #fromJson(schema: DescMessage, node: YamlNode): ReflectMessage {
-    try {
-      return reflect(schema, fromJson(schema, plainValue(node) as JsonValue));
-    } catch {
-      throw expected(this.#file, node, `a ${schema.typeName} as protobuf JSON writes it`);
-    }
-  }
-
   #any(node: YamlNode): ReflectMessage {
     const type = entryOf(node, "@type")?.value;
     if (node.kind !== "map" || !type) throw expected(this.#file, node, 'a mapping with the key "@type"');
     const schema = this.#typeNamed(type);
     const fields = withoutKeys(node, "@type");
-    const hasOwnForm = schema.typeName in JSON_FORMS || schema.typeName === AnySchema.typeName || isWrapperDesc(schema);
+    const hasOwnForm = hasJsonForm(schema) || schema.typeName === AnySchema.typeName || isWrapperDesc(schema);
     const content = (hasOwnForm && fields.entries.length === 1 && entryOf(fields, "value")?.value) || fields;
     return reflect(AnySchema, anyPack(schema, this.message(schema, content).message));
   }

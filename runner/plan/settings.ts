@@ -1,5 +1,6 @@
 // Multiplies a feature file into the settings that a program is tested under.
-import { create, type Message } from "@bufbuild/protobuf";
+import { create, type DescMessage, type Message } from "@bufbuild/protobuf";
+import { isReflectList, reflect } from "@bufbuild/protobuf/reflect";
 import {
   Codec,
   Compression,
@@ -116,10 +117,21 @@ const NEEDS = {
   duplex: "on HTTP/1.1 alone there is no full duplex, and half duplex needs supportsHalfDuplexBidiOverHttp1.",
 } as const;
 
+/** An enum may be written as any number, and one that names nothing cannot be run. An entry's 0 means unset. */
+function unknownValues(schema: DescMessage, message: Message): Rule[] {
+  return schema.fields.map((field) => {
+    const value = reflect(schema, message).get(field);
+    const numbers = isReflectList(value) ? [...value] : [value].filter(Boolean);
+    const unknown = numbers.some((number) => field.enum && !field.enum.value[Number(number)]?.number);
+    return [unknown, field.jsonName, `${field.jsonName} holds a value that does not exist.`];
+  });
+}
+
 function featureRules(written: Features, support: Support): Rule[] {
   const { versions, protocols, streamTypes, supportsTls, supportsH2c, supportsHalfDuplexBidiOverHttp1 } = support;
   const grpc = protocols.includes(Protocol.GRPC);
   return [
+    ...unknownValues(FeaturesSchema, written),
     [support.supportsTlsClientCerts && !supportsTls, "supportsTlsClientCerts", NEEDS.certs],
     [written.supportsH2c === true && !versions.includes(H2), "supportsH2c", "h2c needs HTTP/2 among the versions."],
     [versions.includes(H3) && !supportsTls, "versions", NEEDS.h3],
@@ -138,6 +150,7 @@ function entryRules(entry: ConfigCase, support: Support): Rule[] {
   const versions = entry.version ? [entry.version] : support.versions;
   const noTls = !(entry.useTls ?? support.supportsTls);
   return [
+    ...unknownValues(ConfigCaseSchema, entry),
     [entry.version === H2 && noTls && !support.supportsH2c, "version", NEEDS.h2],
     [entry.version === H3 && noTls, "version", NEEDS.h3],
     [entry.protocol === Protocol.GRPC && !versions.includes(H2), "protocol", NEEDS.grpc],

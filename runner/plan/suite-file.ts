@@ -26,7 +26,7 @@ export function readSuites(paths: readonly string[], options: SuiteOptions = {})
   const suites = new Map<string, Suite>();
   for (const path of new Set(paths)) {
     const file = readYamlFile(path);
-    if (!path.endsWith(".yaml")) throw new InputError(`${path}: the name of a suite file must end in ".yaml".`);
+    if (!/\.yaml$/i.test(path)) throw new InputError(`${path}: the name of a suite file must end in ".yaml".`);
     const suite = readSuite(file, options);
     const { name } = suite.definition;
     const earlier = suites.get(name);

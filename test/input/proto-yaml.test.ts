@@ -32,6 +32,12 @@ test.each([
   ["requestMessages: [{'@type': x.y/google.protobuf.Duration, value: 1.5s}]", packed("Duration", "1.500s")],
   ["requestMessages: [{'@type': google.protobuf.Struct, value: {a: [1, ~]}}]", packed("Struct", { a: [1, null] })],
   ["requestMessages: [{'@type': google.protobuf.DoubleValue, value: -.inf}]", packed("DoubleValue", "-Infinity")],
+  ["requestMessages: [{'@type': google.protobuf.Duration, value: -1h2m0.5ms}]", packed("Duration", "-3720.000500s")],
+  [
+    "requestMessages: [{'@type': google.protobuf.ListValue, value: [010, 0x10, '1']}]",
+    packed("ListValue", [10, "0x10", "1"]),
+  ],
+  ["port: 1_000", { port: 1000 }],
   ["", {}],
 ])("reads %j", (text, json) => {
   expect(asJson(text)).toEqual(json);

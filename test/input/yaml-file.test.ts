@@ -38,7 +38,8 @@ describe("reading a file", () => {
     ["- &a0 [x]", ...Array.from({ length: count }, (_, i) => `- &a${i + 1} ${link(`*a${i}`)}`)].join("\n");
 
   test.each([
-    ["a tab", "a:\n\tb: 1", /^f\.yaml:2:1: not valid YAML: Tabs/],
+    ["a tab", "a:\n\tb: 1", /^f\.yaml:2:1: not valid YAML.*Tabs/],
+    ["a no-break space", "a:\u00a0x\nb: 1", 'at "a:\\u{a0}x"'],
     ["a stray bracket", "a: 1\n]", /^f\.yaml:2:1: not valid YAML/],
     ["a stray bracket after a flow mapping", "{a: 1}\n}", /^f\.yaml:2:1: not valid YAML/],
     ["a repeated key", "a: 1\na: 2", /^f\.yaml:2:1: the key "a" is given twice/],
