@@ -15,7 +15,10 @@ export function parseTree(text: string, fail: Fail): YamlNode {
   if (error) {
     // The cause is often a character that an editor does not show, such as a no-break space.
     const [rest = ""] = text.slice(error.pos[0]).split("\n", 1);
-    throw fail(error.pos[0], `not valid YAML${rest && ` at ${quote(rest)}`}: ${printable(error.message.slice(0, 200))}.`);
+    throw fail(
+      error.pos[0],
+      `not valid YAML${rest && ` at ${quote(rest)}`}: ${printable(error.message.slice(0, 200))}.`,
+    );
   }
   return new TreeBuilder(fail).build(document?.contents ?? null, 0);
 }

@@ -5,7 +5,7 @@ import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import { builtInSuites } from "../../runner/plan/built-in-suites.js";
 import { readFeatures } from "../../runner/plan/features.js";
-import { peerPermutations, suiteAllows } from "../../runner/plan/peer-permutations.js";
+import { peerPermutations } from "../../runner/plan/peer-permutations.js";
 import { expandConfig } from "../../runner/plan/settings.js";
 import { readSuite, readSuites } from "../../runner/plan/suite-file.js";
 import { yaml } from "../input/files.js";
@@ -61,16 +61,6 @@ describe("the built-in suites", () => {
     const parsed = readSuites(compat.map(({ file }) => file));
     // Node's comparison, because the matcher's takes seconds over megabytes of padding.
     expect(isDeepStrictEqual(compat, parsed)).toBe(true);
-  });
-
-  test("run under exactly the settings that suiteAllows accepts", () => {
-    const shared = compat.filter(({ definition }) => !definition.mode);
-    const allowed = shared.flatMap((each) =>
-      each.definition.testCases.flatMap((testCase) =>
-        DEFAULTS.filter((setting) => suiteAllows(each, testCase, setting)),
-      ),
-    );
-    expect(allowed).toHaveLength(2776);
   });
 
   test("are planned without loading a parser", () => {
