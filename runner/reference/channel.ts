@@ -38,12 +38,18 @@ export function http2Headers(fields: Fields, headers: OutgoingHttpHeaders = {}):
   return headers;
 }
 
+/**
+ * Runs an action that resets an HTTP/2 stream. Node frees a reset stream at once, even while it is in the middle of
+ * reading frames for it, which corrupts the heap. So no reset may come from within a stream's event.
+ */
+export function resetSafely(reset: () => void): void {
+  setImmediate(reset);
+}
+
 /** Goes by the socket, because destroying a session would send a GOAWAY of Node's own. */
-export async function dropHttp2(session: Http2Session | undefined, socket: Writable, code?: number): Promise<void> {
-  if (code !== undefined && session && !session.destroyed) {
-    session.goaway(code);
-    // Node writes the frame at the end of this turn of the event loop or the next.
-    for (let turn = 0; turn < 2; turn++) await new Promise(setImmediate);
-  }
+export async function dropHttp2(session: Http2Session, socket: Writable, code?: number): Promise<void> {
+  if (code !== undefined && !session.destroyed) session.goaway(code);
+  // Node writes what is pending at the end of this turn of the event loop or the next.
+  for (let turn = 0; turn < 2; turn++) await new Promise(setImmediate);
   socket.destroy();
 }

@@ -28,6 +28,10 @@ export class Latch {
     });
   }
 
+  race(work: Promise<void>): Promise<void> {
+    return Promise.race([work, this.until((done) => work.then(done, done))]);
+  }
+
   async sleep(ms: number): Promise<void> {
     let timer: NodeJS.Timeout | undefined;
     await this.until((done) => {

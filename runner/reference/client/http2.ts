@@ -2,7 +2,7 @@ import http2 from "node:http2";
 import { CutKind } from "../../gen/rpcparity/v1/wire_pb.js";
 import { fieldsOfRaw } from "../../wire/fields.js";
 import { type CallFailure, statusOfReset } from "../../wire/status.js";
-import { dropHttp2, http2Headers } from "../channel.js";
+import { dropHttp2, http2Headers, resetSafely } from "../channel.js";
 import { takesOneRequest } from "../methods.js";
 import { CANCELLED, ClientExchange, connectionFailure } from "./exchange.js";
 import { type Connection, leaseConnection, ownConnection } from "./http2-pool.js";
@@ -43,6 +43,7 @@ class Http2Exchange extends ClientExchange {
   /** A HEADERS frame has ended the response, so a reset after it changes nothing. */
   private endedByHeaders = false;
   private released = false;
+  private resetCode: number | undefined;
 
   constructor(
     private readonly connection: Connection,
@@ -80,14 +81,13 @@ class Http2Exchange extends ClientExchange {
     this.released = true;
     const { stream } = this;
     const reset = !stream.closed && !(this.inbox.complete && stream.writableFinished);
-    if (reset && this.canceller) this.canceller.abort();
-    else if (reset) stream.close(NGHTTP2_CANCEL);
+    if (reset) resetSafely(() => this.sendReset());
     stream.resume();
     this.connection.giveBack(this.bytes, { succeeded, reset });
   }
 
   reset(http2Code: number): void {
-    this.stream.close(http2Code);
+    this.resetCode = http2Code;
     this.abort(CANCELLED);
   }
 
@@ -95,6 +95,11 @@ class Http2Exchange extends ClientExchange {
     this.abortedWith ??= CANCELLED;
     await dropHttp2(this.connection.session, this.connection.socket, goawayCode);
     this.settle(CANCELLED);
+  }
+
+  private sendReset(): void {
+    if (this.canceller && this.resetCode === undefined) this.canceller.abort();
+    else this.stream.close(this.resetCode ?? NGHTTP2_CANCEL);
   }
 
   private finish(): void {

@@ -104,10 +104,7 @@ export class ServerCall {
     this.throwIfStopped();
     const message = encodeMessage(codec, method.output, create(method.output, { payload }));
     journal.responsesSent++;
-    const sending = responder.send(method.output, message);
-    await new Promise<void>((resolve, reject) =>
-      this.interrupted.until((done) => sending.then(done, reject)).then(resolve),
-    );
+    await this.interrupted.race(responder.send(method.output, message));
     if (journal.responsesSent % REPLIES_PER_TURN === 0) await new Promise(setImmediate);
   }
 
