@@ -32,6 +32,8 @@ final class GrpcExchange<Q extends Message, R> implements Exchange {
     replies.setOnReadyHandler(this::wake);
     context.addListener(cancelled -> cancellation.complete(null), Runnable::run);
     cancellation.thenRun(this::wake);
+    // After a request that it cannot parse, grpc-java cancels the context but tells no observer.
+    cancellation.thenRun(() -> requests.onError(new CancellationException()));
   }
 
   @Override

@@ -9,6 +9,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 class Inbox<T> implements StreamObserver<T> {
   private final BlockingQueue<Optional<T>> events = new LinkedBlockingQueue<>();
   private volatile Throwable failure;
+  private boolean ended;
 
   @Override
   public void onNext(T message) {
@@ -16,13 +17,16 @@ class Inbox<T> implements StreamObserver<T> {
   }
 
   @Override
-  public void onError(Throwable cause) {
-    failure = cause;
-    onCompleted();
+  public synchronized void onError(Throwable cause) {
+    if (!ended) {
+      failure = cause;
+      onCompleted();
+    }
   }
 
   @Override
-  public void onCompleted() {
+  public synchronized void onCompleted() {
+    ended = true;
     events.add(Optional.empty());
   }
 

@@ -119,7 +119,7 @@ func (s *sequence) clientStream(messages []*pb.ClientStreamRequest) error {
 			break
 		}
 	}
-	if s.cancelBeforeCloseSend() {
+	if s.cancelBeforeCloseSend() || s.ctx.Err() != nil {
 		response := &pb.ClientStreamResponse{}
 		return s.record(response, stream.Receive(response))
 	}
@@ -154,9 +154,8 @@ func (s *sequence) bidiStream(messages []*pb.BidiStreamRequest) error {
 
 // send reports whether the message went. If not, the next read gives the call's status.
 func send[Message any](s *sequence, write func(Message) error, message Message) bool {
-	// A pause that is cut short leaves it to the library to refuse the message.
-	_ = contract.Pause(s.ctx, s.request.RequestDelayMs)
-	if write(message) != nil {
+	// A library may notice on another goroutine that the context has ended, and a send would race with that.
+	if contract.Pause(s.ctx, s.request.RequestDelayMs) != nil || s.ctx.Err() != nil || write(message) != nil {
 		return false
 	}
 	s.unsent--
