@@ -1,4 +1,4 @@
-import { SERVER_SCRIPT_HEADER } from "../../contract/constants.js";
+import { SERVER_RECEIVE_LIMIT, SERVER_SCRIPT_HEADER } from "../../contract/constants.js";
 import { Code, HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Invoke } from "../../kit/client-program.js";
 import { CallFailure } from "../../wire/status.js";
@@ -24,7 +24,9 @@ export const invokeReference: Invoke = async (request) => {
   }
 };
 
-function needsOwnConnection({ request: { clientScript, readStall }, fields }: Plan): boolean {
+function needsOwnConnection({ request: { clientScript, readStall }, fields, messages }: Plan): boolean {
   const scripted = clientScript?.ownConnection || clientScript?.body?.cut || clientScript?.certificate;
-  return Boolean(scripted || readStall || fields.has(SERVER_SCRIPT_HEADER));
+  // Some servers lose the whole connection while refusing a message, which would fail other calls.
+  const oversized = messages.some((message) => message.length > SERVER_RECEIVE_LIMIT);
+  return Boolean(scripted || oversized || readStall || fields.has(SERVER_SCRIPT_HEADER));
 }
