@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { codeName } from "../contract/codes.js";
 import type { ClientResponseResult } from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
 import type { PlannedCall } from "../plan/planned-call.js";
+import { REQUEST_ECHO_TYPE } from "../recording/observation.js";
 import type { Outcome } from "../recording/records.js";
 import type { JobEnd } from "./job.js";
 import type { ServerProcess } from "./server-process.js";
@@ -56,6 +57,8 @@ function endedByHandler({ case: { record } }: PlannedCall, { error }: ClientResp
   return !record.call?.raw && (!error || codeName(error.code) === record.call?.scriptedErrorCode);
 }
 
-function reachedHandler({ case: { record } }: PlannedCall, { payloads }: ClientResponseResult): boolean {
-  return !record.call?.raw && payloads.length > 0;
+/** A reply, or the echo of the request in an error, can only have come from the handler. */
+function reachedHandler({ case: { record } }: PlannedCall, { payloads, error }: ClientResponseResult): boolean {
+  const echoed = error?.details.some(({ typeUrl }) => typeUrl.endsWith(REQUEST_ECHO_TYPE)) ?? false;
+  return !record.call?.raw && (payloads.length > 0 || echoed);
 }

@@ -1,0 +1,77 @@
+import { join } from "node:path";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { canonical } from "../../runner/judge/tree.js";
+import { readWaiverFile } from "../../runner/judge/waiver-file.js";
+import { describeRuns } from "../../runner/judge/where.js";
+import type { Json } from "../../runner/recording/observation.js";
+import { selects } from "../../runner/recording/waiver.js";
+import { waiverText } from "../../runner/report/waiver-text.js";
+import { scratch, writeFiles } from "../support/cli.js";
+import { EVERYWHERE, judgeRuns } from "./runs.js";
+
+const SEEDED = { seed: 7, numRuns: 200 };
+const message = fc
+  .jsonValue({ maxDepth: 3, stringUnit: "binary" })
+  .map((value): Json => JSON.parse(JSON.stringify(value)));
+const twoMessages = fc.tuple(message, message).filter(([a, b]) => canonical(a) !== canonical(b));
+const transport = fc.constantFrom(...EVERYWHERE.map((at) => at.transport));
+
+test("runs that saw the same give no finding", () => {
+  fc.assert(
+    fc.property(message, (value) => {
+      expect(judgeRuns(EVERYWHERE, () => ({ messages: [structuredClone(value)] }))).toMatchObject({
+        green: true,
+        findings: [],
+      });
+    }),
+    SEEDED,
+  );
+});
+
+test("any change on one transport is one finding there, which its printed waiver accepts", () => {
+  const folder = scratch();
+  fc.assert(
+    fc.property(twoMessages, transport, ([usual, odd], oddOne) => {
+      const seen = (at) => ({ messages: [at.transport === oddOne ? odd : usual] });
+      const { green, findings } = judgeRuns(EVERYWHERE, seen);
+      expect({ green, findings }).toMatchObject({
+        green: false,
+        findings: [{ where: [{ transport: [oddOne] }], tie: false }],
+      });
+
+      writeFiles(folder, { "w.yaml": findings[0].suggestedWaivers.map(waiverText).join("\n").replace('""', "why") });
+      const waivers = readWaiverFile(join(folder, "w.yaml"));
+      expect(judgeRuns(EVERYWHERE, seen, {}, { waivers }).green).toBe(true);
+      expect(judgeRuns(EVERYWHERE, () => ({ messages: [usual] }), {}, { waivers }).staleWaivers).toHaveLength(1);
+    }),
+    SEEDED,
+  );
+});
+
+test("the verdicts do not depend on the order of the runs", () => {
+  const codes = fc.array(fc.nat(2), { minLength: EVERYWHERE.length, maxLength: EVERYWHERE.length });
+  fc.assert(
+    fc.property(codes, fc.shuffledSubarray(EVERYWHERE, { minLength: EVERYWHERE.length }), (values, shuffled) => {
+      const outcomes = (places) =>
+        judgeRuns(places, (at) => ({ messages: [values[EVERYWHERE.indexOf(at)]] }))
+          .verdicts.map(({ name, outcome }) => `${name} ${outcome}`)
+          .sort();
+      expect(outcomes(shuffled)).toEqual(outcomes(EVERYWHERE));
+    }),
+    SEEDED,
+  );
+});
+
+test("a description of where selects exactly the runs described", () => {
+  fc.assert(
+    fc.property(fc.subarray(EVERYWHERE), (inside) => {
+      const boxes = describeRuns(
+        inside,
+        EVERYWHERE.filter((at) => !inside.includes(at)),
+      );
+      expect(EVERYWHERE.filter((at) => boxes.some((box) => selects(box, at)))).toEqual(inside);
+    }),
+    SEEDED,
+  );
+});
