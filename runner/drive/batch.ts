@@ -127,8 +127,11 @@ export class Batch {
       if (!call.case.record.timingSensitive) this.answered = this.pairing.everAnswered = true;
       return outcomeOf(call, end, this.server);
     }
-    if (end.kind === "hung") this.afterHang(call);
-    return end.kind === "errored" ? { ...end, unsent: end.unsent && this.pairing.lane.failure !== undefined } : end;
+    if (end.kind === "errored") return { ...end, unsent: end.unsent && this.pairing.lane.failure !== undefined };
+    this.afterHang(call);
+    const logs = [end.lastLog, this.server?.lastLog].filter(Boolean);
+    const context = [`client ${call.client.name} gave no result for its call to server ${call.server.name}`, ...logs];
+    return { kind: "hung", waitedMs: end.waitedMs, context: context.join("; ") };
   }
 
   private afterHang({ client, server, run }: PlannedCall): void {

@@ -1,6 +1,7 @@
 // The one owner of a child process: it drains stderr, bounds every wait, and can say how the process ended.
 import type { Readable, Writable } from "node:stream";
 import { execa } from "execa";
+import { quote } from "../input/input-error.js";
 import { HAS_SIGNALS, signalTree } from "./kill.js";
 import { markedEnvironment, noteEnded, noteStarted } from "./process-registry.js";
 import { within } from "./within.js";
@@ -82,6 +83,12 @@ export class Child {
 
   get isRunning(): boolean {
     return this.running;
+  }
+
+  /** The last line of its stderr, as a clause. */
+  get lastLog(): string | undefined {
+    const line = this.tail.trim().split(/\r?\n/).at(-1);
+    return line ? `${this.launch.label} last logged ${quote(line)}` : undefined;
   }
 
   /** For a process whose stdout is a log too. */

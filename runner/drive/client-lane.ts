@@ -127,7 +127,7 @@ export class ClientLane {
       this.processes[this.processes.indexOf(client)] = this.spawn();
       this.retire(client);
     }
-    for (const { job, sentAt } of calls) job.end({ kind: "hung", waitedMs: now - sentAt });
+    for (const { job, sentAt } of calls) job.end({ kind: "hung", waitedMs: now - sentAt, lastLog: client.lastLog });
   }
 
   /** Kills a process and puts its open calls back in the queue. */

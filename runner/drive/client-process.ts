@@ -54,6 +54,10 @@ export class ClientProcess {
     void this.program.failure.then((message) => listener.broke(this, message));
   }
 
+  get lastLog(): string | undefined {
+    return this.program.child.lastLog;
+  }
+
   get room(): number {
     return (this.overtakes ? CONCURRENT_WINDOW : SERIAL_WINDOW) - this.busy.size;
   }

@@ -3,7 +3,7 @@ import type { ClientCompatResponse } from "../gen/connectrpc/conformance/v1/clie
 /** How the client's part of a job ended. */
 export type JobEnd =
   | { kind: "answered"; attempt: string; response: ClientCompatResponse }
-  | { kind: "hung"; waitedMs: number }
+  | { kind: "hung"; waitedMs: number; lastLog: string | undefined }
   | { kind: "errored"; message: string; unsent: boolean };
 
 /** One run, as a client process sees it. */

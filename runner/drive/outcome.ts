@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeName } from "../contract/codes.js";
 import type { ClientResponseResult } from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
+import { isReference } from "../plan/implementation.js";
 import type { PlannedCall } from "../plan/planned-call.js";
 import { REQUEST_ECHO_TYPE } from "../recording/observation.js";
 import type { Outcome } from "../recording/records.js";
@@ -27,6 +28,8 @@ export async function outcomeOf(
     };
   }
   const result = response.result.value;
+  // Only the reference client judges the wire, even where the program under test is a copy of it.
+  if (!isReference(call.client)) result.wire = undefined;
   if (server && isSurprise(call, result)) {
     await sleep(DEATH_NOTICE_MS);
     if (!server.isRunning) return { kind: "errored", message: await server.failure };

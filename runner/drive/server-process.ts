@@ -38,6 +38,10 @@ export class ServerProcess {
     this.program.child.stdin.end(encodeFrame(toBinary(ServerCompatRequestSchema, request)));
   }
 
+  get lastLog(): string | undefined {
+    return this.program.child.lastLog;
+  }
+
   get isRunning(): boolean {
     return this.program.child.isRunning;
   }

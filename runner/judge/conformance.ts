@@ -12,7 +12,7 @@ export function mismatchesOf(
   options: JudgeOptions,
 ): Mismatch[] {
   if (outcome.kind === "hung") {
-    const note = `it was still open after ${Math.round(outcome.waitedMs / 100) / 10} s`;
+    const note = `still open after ${Math.round(outcome.waitedMs / 1000)} s${outcome.context ? `: ${outcome.context}` : ""}`;
     return [
       { path: "outcome", value: "never ended", reference: "ends", note, level: "must", rule: record.expectation?.rule },
     ];

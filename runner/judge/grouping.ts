@@ -1,7 +1,7 @@
 // Merges causes from different cases into findings, so that one fault is read once.
 import type { Json } from "../recording/observation.js";
 import type { CaseRecord, Coordinates } from "../recording/records.js";
-import type { Waiver, WaiverEntry } from "../recording/waiver.js";
+import { selects, type Waiver, type WaiverEntry, type Where } from "../recording/waiver.js";
 import { abbreviate } from "./abbreviate.js";
 import { type Cause, isStatus } from "./causes.js";
 import type { Deviation, Subject } from "./deviation.js";
@@ -142,6 +142,18 @@ function complete({ finding, shown, spared, agreeing, waivers }: Draft): Finding
     ...shown.values(),
     ...outside(spared, new Map([...agreeing, ...shown])),
   ]);
-  finding.suggestedWaivers = [...waivers.values()].map((entry) => ({ ...entry, where: finding.where }));
+  const where = finding.where.map((box) => ({ ...soleImplementations(box, [...shown.values()]), ...box }));
+  finding.suggestedWaivers = [...waivers.values()].map((entry) => ({ ...entry, where }));
   return finding;
+}
+
+/** A waiver made in a run of one implementation must not cover the same fault in the next one added. */
+function soleImplementations(box: Where, shown: Coordinates[]): Where {
+  const inside = shown.filter((at) => selects(box, at));
+  return Object.fromEntries(
+    (["client", "server"] as const).flatMap((role) => {
+      const [name, ...others] = new Set(inside.map((at) => at[role]));
+      return name === undefined || others.length > 0 ? [] : [[role, [name]]];
+    }),
+  );
 }

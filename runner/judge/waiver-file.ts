@@ -24,7 +24,7 @@ function hasValidPatterns(accepted: Json): boolean {
   }
 }
 
-const values = z.record(z.string(), z.json().refine(hasValidPatterns, "`matches` is not a regular expression"));
+const values = z.record(z.string(), z.any().refine(hasValidPatterns, "`matches` is not a regular expression"));
 const where = z.strictObject(Object.fromEntries(COORDINATE_KEYS.map((key) => [key, oneOrMany(z.string()).optional()])));
 
 export const waiverSchema = z.strictObject({

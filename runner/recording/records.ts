@@ -122,8 +122,8 @@ export interface PlannedCase {
 
 export type Outcome =
   | { kind: "observed"; observation: Observation }
-  /** The call was made and did not end in time. */
-  | { kind: "hung"; waitedMs: number }
+  /** The call was made and did not end in time. `context` says between whom, and what they last logged. */
+  | { kind: "hung"; waitedMs: number; context?: string }
   /** The client program said that it could not make the call. */
   | { kind: "refused"; message: string }
   /** Nothing could be observed, through a fault of a program or of the set-up. */

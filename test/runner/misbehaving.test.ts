@@ -45,7 +45,6 @@ describe.concurrent("a program that misbehaves is named, with what it did and th
   test.for([
     ["client", "hang", /answered no call for 20 s/],
     ["server", "hang", /did not say where it listens within 15 s/],
-    ["server", "deaf", /answered no call from client reference/],
     ...(onPosix
       ? ([
           ["server", "stubborn", /was asked to stop, and ignored SIGTERM for 5 s/],
@@ -83,6 +82,14 @@ describe.concurrent("a program that misbehaves is named, with what it did and th
 
     expect(exitCode).toBe(1);
     expect(stdout).toMatch(new RegExp(`ERROR ${role} bad .*no-such-program-anywhere`, "s"));
+  });
+
+  test("a server that listens and never answers", async ({ expect }) => {
+    const { folder, words } = misbehaving("server", "deaf");
+    const report = await judged(words, folder);
+
+    expect(report).toMatchObject({ exitCode: 1, findings: [{ path: "outcome", runs: 6 }] });
+    expect(report.stdout).toContain('its call to server bad; server bad last logged "last words of the server"');
   });
 
   test("a server that declares a journal and keeps none", async ({ expect }) => {
