@@ -46,10 +46,14 @@ export function resetSafely(reset: () => void): void {
   setImmediate(reset);
 }
 
+/** Node writes HTTP/2 frames at the end of this turn of the event loop or the next. */
+export async function afterPendingWrites(): Promise<void> {
+  for (let turn = 0; turn < 3; turn++) await new Promise(setImmediate);
+}
+
 /** Goes by the socket, because destroying a session would send a GOAWAY of Node's own. */
 export async function dropHttp2(session: Http2Session, socket: Writable, code?: number): Promise<void> {
   if (code !== undefined && !session.destroyed) session.goaway(code);
-  // Node writes what is pending at the end of this turn of the event loop or the next.
-  for (let turn = 0; turn < 2; turn++) await new Promise(setImmediate);
+  await afterPendingWrites();
   socket.destroy();
 }

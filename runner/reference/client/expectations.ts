@@ -1,10 +1,8 @@
-import type { StreamResponseDefinition } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import type { Complain } from "../../wire/checks.js";
-import { decodeMessage } from "../../wire/codec.js";
 import { Arrivals } from "../arrivals.js";
 import type { Frame } from "../body-reader.js";
 import type { ClientExchange } from "./exchange.js";
-import type { Plan } from "./plan.js";
+import { type Plan, responseDefinitionOf } from "./plan.js";
 
 /** The checks that a ClientScript asks for. */
 export class Expectations {
@@ -35,21 +33,12 @@ export class Expectations {
     if (!arrivals) return;
     arrivals.stop();
     const script = this.plan.request.clientScript;
-    const delayMs = this.replyDelayMs();
+    const delayMs = responseDefinitionOf(this.plan)?.responseDelayMs ?? 0;
     if (script?.expectEarlyHeaders && arrivals.cameTogether(0, 1, delayMs)) {
       this.complain("headers-held-back", `the headers came with a reply that was due ${delayMs} ms after them`);
     }
     if (script?.expectIncremental && arrivals.cameTogether(1, arrivals.count - 1, delayMs)) {
       this.complain("messages-held-back", `replies that were due ${delayMs} ms apart all came together`);
     }
-  }
-
-  private replyDelayMs(): number {
-    const [first] = this.plan.request.requestMessages;
-    const message = first && decodeMessage("proto", this.plan.method.input, first.value);
-    return (
-      (message as { responseDefinition?: StreamResponseDefinition } | undefined)?.responseDefinition?.responseDelayMs ??
-      0
-    );
   }
 }

@@ -1,7 +1,9 @@
 import http2 from "node:http2";
 import net from "node:net";
 import tls from "node:tls";
+import { afterPendingWrites } from "../channel.js";
 import { CONNECTION_WINDOW_BYTES, HTTP2_OPTIONS } from "../limits.js";
+import { LongHeaderFilter } from "./long-headers.js";
 import { IDLE_MS, type Origin } from "./origin.js";
 
 /** RFC 9113 recommends that a server allow at least this many. */
@@ -21,7 +23,7 @@ export function leaseConnection(origin: Origin, bytes: number): Connection {
   const pool = pools.get(origin.key) ?? [];
   let connection = pool.find((candidate) => candidate.hasRoomFor(bytes));
   if (!connection) {
-    const created = new Connection(origin, true, () => {
+    const created = new Connection(origin, "pooled", () => {
       pool.splice(pool.indexOf(created), 1);
       if (pool.length === 0) pools.delete(origin.key);
     });
@@ -33,8 +35,8 @@ export function leaseConnection(origin: Origin, bytes: number): Connection {
 }
 
 /** A new connection for one call, with HTTP/2's small default windows, so that a stalled reader is soon felt. */
-export function ownConnection(origin: Origin, bytes: number): Connection {
-  const connection = new Connection(origin, false, () => {}).take(bytes);
+export function ownConnection(origin: Origin, bytes: number, longHeaders: boolean): Connection {
+  const connection = new Connection(origin, longHeaders ? "filtered" : "own", () => {}).take(bytes);
   connection.retire();
   return connection;
 }
@@ -42,6 +44,7 @@ export function ownConnection(origin: Origin, bytes: number): Connection {
 export class Connection {
   readonly session: http2.ClientHttp2Session;
   readonly socket: net.Socket;
+  readonly filter: LongHeaderFilter | undefined;
   /** Resolves when the connection is up or has failed. */
   readonly ready: Promise<void>;
   error: NodeJS.ErrnoException | undefined;
@@ -52,21 +55,24 @@ export class Connection {
   private resets = 0;
   private maxStreams = MAX_STREAMS;
   private retired = false;
-  private readonly idle = setTimeout(() => this.calls === 0 && this.retire(), IDLE_MS).unref();
+  private mayProbe = true;
+  private readonly idle = setTimeout(() => (this.calls === 0 ? this.retire() : this.probe()), IDLE_MS).unref();
 
   constructor(
     { host, port, authority, secureContext }: Origin,
-    wideWindows: boolean,
+    kind: "pooled" | "own" | "filtered",
     private readonly onRetired: () => void,
   ) {
+    const wideWindows = kind === "pooled";
     const servername = net.isIP(host) ? undefined : host;
     this.socket = secureContext
       ? tls.connect({ host, port, servername, secureContext, ALPNProtocols: ["h2"] })
       : net.connect({ host, port });
+    this.filter = kind === "filtered" ? new LongHeaderFilter(this.socket) : undefined;
     this.session = http2.connect(`${secureContext ? "https" : "http"}://${authority}`, {
       ...HTTP2_OPTIONS,
       settings: wideWindows ? HTTP2_OPTIONS.settings : { ...HTTP2_OPTIONS.settings, initialWindowSize: 65535 },
-      createConnection: () => this.socket,
+      createConnection: () => this.filter ?? this.socket,
     });
     this.ready = new Promise((resolve) => this.session.once("connect", () => resolve()).once("close", resolve));
     this.session
@@ -93,7 +99,10 @@ export class Connection {
   }
 
   take(bytes: number): this {
-    if (this.calls++ === 0) this.session.ref();
+    if (this.calls++ === 0) {
+      this.socket.ref();
+      this.idle.refresh();
+    }
     this.uses++;
     this.bytes += bytes;
     return this;
@@ -103,21 +112,38 @@ export class Connection {
     this.calls--;
     this.bytes -= bytes;
     if (outcome.reset) this.resets++;
+    this.mayProbe = true;
+    this.idle.refresh();
     // A server that refused a large upload may never give back the window that it took.
     if (this.retired || this.resets >= MAX_RESETS || (bytes > SHARED_BYTES && !outcome.succeeded)) {
       this.retire();
     } else if (this.calls === 0) {
-      this.session.unref();
-      this.idle.refresh();
+      this.socket.unref();
     }
+  }
+
+  /**
+   * At some faults of the server, such as a broken header block, Node stops reading and tells nobody. It then also
+   * leaves a PING unsent, which gives it away. One PING for each silence, because gRPC servers punish more.
+   */
+  private probe(): void {
+    // A large upload may have filled the socket, which holds up a PING too.
+    if (!this.mayProbe || !this.usable || this.session.connecting || this.bytes > SHARED_BYTES) return;
+    this.mayProbe = false;
+    const written = this.socket.bytesWritten;
+    this.session.ping(() => {});
+    void afterPendingWrites().then(() => {
+      if (this.socket.bytesWritten !== written) return;
+      this.session.destroy(Object.assign(new Error("the server broke HTTP/2"), { code: "ERR_HTTP2_ERROR" }));
+    });
   }
 
   /** Takes no more calls, and closes after the last. */
   retire(): void {
     if (!this.retired) this.onRetired();
     this.retired = true;
-    if (this.calls > 0 || this.session.destroyed) return;
-    this.session.unref();
+    if (this.calls > 0) return;
+    this.socket.unref();
     // Later, so that a last RST_STREAM goes out ahead of the GOAWAY.
     setImmediate(() => this.session.close());
     setTimeout(() => this.socket.destroy(), IDLE_MS).unref();

@@ -1,13 +1,14 @@
 import http2 from "node:http2";
+import { Protocol } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { CutKind } from "../../gen/rpcparity/v1/wire_pb.js";
-import { fieldsOfRaw } from "../../wire/fields.js";
+import { type Fields, fieldsOfRaw } from "../../wire/fields.js";
 import { type CallFailure, statusOfReset } from "../../wire/status.js";
 import { dropHttp2, http2Headers, resetSafely } from "../channel.js";
 import { takesOneRequest } from "../methods.js";
 import { CANCELLED, ClientExchange, connectionFailure } from "./exchange.js";
 import { type Connection, leaseConnection, ownConnection } from "./http2-pool.js";
 import type { Origin } from "./origin.js";
-import type { Plan } from "./plan.js";
+import { type Plan, responseDefinitionOf } from "./plan.js";
 
 const { NGHTTP2_CANCEL, NGHTTP2_FLAG_END_STREAM, NGHTTP2_REFUSED_STREAM } = http2.constants;
 /** gRPC suggests this limit to servers, and some drop the whole connection past it. */
@@ -17,7 +18,8 @@ const NEVER_SHARED_BYTES = 2 ** 32;
 /** Resolves once the connection is up. Throws CallFailure if it cannot be made. */
 export async function openHttp2(origin: Origin, plan: Plan, own: boolean): Promise<ClientExchange> {
   const bytes = weigh(plan);
-  const connection = own ? ownConnection(origin, bytes) : leaseConnection(origin, bytes);
+  const longHeaders = mayGetLongHeaders(plan, bytes);
+  const connection = own || longHeaders ? ownConnection(origin, bytes, longHeaders) : leaseConnection(origin, bytes);
   const shared = connection.uses > 1;
   await connection.ready;
   try {
@@ -35,6 +37,16 @@ function weigh({ path, fields, body = [] }: Plan): number {
   let headerBytes = path.length;
   for (const [name, values] of fields) for (const value of values) headerBytes += name.length + value.length + 32;
   return headerBytes > RISKY_HEADER_BYTES ? NEVER_SHARED_BYTES : body.reduce((sum, { length }) => sum + length, 0);
+}
+
+/** The response is scripted with much metadata, or with an error that gRPC's trailers must hold beside a large echo. */
+function mayGetLongHeaders(plan: Plan, bytes: number): boolean {
+  if (bytes <= RISKY_HEADER_BYTES && plan.messages.every(({ length }) => length <= RISKY_HEADER_BYTES)) return false;
+  const definition = responseDefinitionOf(plan);
+  if (!definition) return false;
+  const fails = "response" in definition ? definition.response.case === "error" : definition.error !== undefined;
+  const values = [...definition.responseHeaders, ...definition.responseTrailers].flatMap(({ value }) => value);
+  return (fails && plan.dialect.protocol !== Protocol.CONNECT) || values.join("").length > RISKY_HEADER_BYTES;
 }
 
 class Http2Exchange extends ClientExchange {
@@ -63,13 +75,14 @@ class Http2Exchange extends ClientExchange {
     super(stream);
     this.stream = stream;
     this.canceller = canceller;
+    const fieldsOf = (raw: string[]): Fields => fieldsOfRaw(connection.filter?.restore(raw) ?? raw);
     stream.on("response", (headers: http2.IncomingHttpStatusHeader, flags: number, raw: string[]) => {
       const endsStream = (flags & NGHTTP2_FLAG_END_STREAM) !== 0;
       this.endedByHeaders = endsStream;
-      this.receive({ status: headers[":status"] ?? 0, fields: fieldsOfRaw(raw), endsStream }, stream);
+      this.receive({ status: headers[":status"] ?? 0, fields: fieldsOf(raw), endsStream }, stream);
     });
     stream.on("trailers", (_headers: unknown, _flags: number, raw: string[]) => {
-      this.trailers = fieldsOfRaw(raw);
+      this.trailers = fieldsOf(raw);
       this.endedByHeaders = true;
     });
     const finish = (): void => this.finish();

@@ -3,7 +3,12 @@ import type { DescMethod } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
 import type { ClientCompatRequest } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { HTTPVersion, Protocol, StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
-import { ConformanceService, type RawHTTPRequest } from "../../gen/connectrpc/conformance/v1/service_pb.js";
+import {
+  ConformanceService,
+  type RawHTTPRequest,
+  type StreamResponseDefinition,
+  type UnaryResponseDefinition,
+} from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { packedTypeName } from "../../wire/any.js";
 import { CODEC_NAMES, type CodecName, decodeMessage, encodeMessage } from "../../wire/codec.js";
 import { COMPRESSION_NAMES, loadCompressor } from "../../wire/compression/index.js";
@@ -34,6 +39,8 @@ interface CallShape {
 
 export interface Plan extends CallShape, HttpRequest {}
 
+type Definition = UnaryResponseDefinition | StreamResponseDefinition;
+
 const DEFAULT_METHODS: Readonly<Record<number, string>> = {
   [StreamType.UNARY]: "Unary",
   [StreamType.CLIENT_STREAM]: "ClientStream",
@@ -56,6 +63,15 @@ export async function planCall(request: ClientCompatRequest): Promise<Plan> {
   const messages = rawRequest ? [] : encodeRequests(request.requestMessages, method, codec);
   const shape = { request, method, dialect, codec, compression, messages };
   return Object.assign(shape, await (rawRequest ? planRaw(rawRequest) : planRegular(shape, path)));
+}
+
+/** What the first request tells the server to answer. */
+export function responseDefinitionOf({ request, method }: Plan): Definition | undefined {
+  const [first] = request.requestMessages;
+  return (
+    first &&
+    (decodeMessage("proto", method.input, first.value) as { responseDefinition?: Definition }).responseDefinition
+  );
 }
 
 function encodeRequests(packed: readonly Any[], method: DescMethod, codec: CodecName): Uint8Array[] {
