@@ -51,6 +51,7 @@ await Promise.all([
       testing: "runner/kit/testing.ts",
       vitest: "runner/kit/vitest.ts",
       telemetry: "runner/kit/telemetry.ts",
+      "service-host": "runner/service/host/index.ts",
       collectors: "runner/kit/collectors.ts",
     },
     outdir: "dist/library",

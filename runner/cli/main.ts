@@ -30,3 +30,7 @@ try {
     throw error;
   }
 }
+// A service's modules run in this process, and may keep a timer or a connection for ever.
+if (process.exitCode !== undefined) {
+  process.stdout.write("", () => process.stderr.write("", () => setTimeout(() => process.exit(), 200).unref()));
+}

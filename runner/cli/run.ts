@@ -1,11 +1,13 @@
 // `rpc-parity run`
 import { existsSync } from "node:fs";
 import { CallWorkload } from "../drive/call-workload.js";
+import type { Workload } from "../drive/workload.js";
 import { readWaiverFile } from "../judge/waiver-file.js";
 import { waiversOf } from "../plan/catalogue.js";
 import type { Implementation } from "../plan/implementation.js";
 import { type Project, readProject } from "../plan/project-config.js";
 import type { RunDescription } from "../recording/header.js";
+import { Secrets } from "../recording/secrets.js";
 import type { Waiver } from "../recording/waiver.js";
 import { Progress } from "../report/progress.js";
 import { terminalReport } from "../report/terminal.js";
@@ -13,7 +15,7 @@ import { styleFor } from "../report/text.js";
 import { runSession } from "../session/session.js";
 import type { DriveFlags } from "./flags.js";
 import { checkOutputs } from "./outputs.js";
-import { planCalls, type SelectionFlags } from "./selection.js";
+import { planProject, type SelectionFlags } from "./selection.js";
 import { conclude, driveOptionsOf, filterOf, invocationOf, programRecords } from "./shared-setup.js";
 
 export interface RunFlags extends DriveFlags, SelectionFlags {
@@ -26,7 +28,7 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
   const waiverFile = flags.waivers || project.waiverFile;
   checkOutputs(flags, [project.file.path, waiverFile, ...flags.testFile]);
   const filter = filterOf(flags);
-  const { plan, programs } = planCalls(project, flags, filter);
+  const { plan, programs, services } = await planProject(project, flags, filter);
   filter.refuseUnmatched();
   const description: RunDescription = {
     invocation: invocationOf(words),
@@ -41,9 +43,18 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
       wholePlan: filter.isEmpty && [flags.client, flags.server, flags.transport, flags.testFile].flat().length === 0,
     },
   };
-  const workloads = [new CallWorkload(plan, driveOptionsOf(flags))];
+  const [options, secrets] = [driveOptionsOf(flags), new Secrets()];
+  const workloads: Workload[] = [new CallWorkload(plan, options)];
+  for (const service of services) {
+    workloads.push(await (await import("../service/drive/workload.js")).serviceWorkload(service, secrets, options));
+  }
   const { record, shard } = flags;
-  const report = await runSession(workloads, description, { record, shard, progress: new Progress(process.stderr) });
+  const report = await runSession(workloads, description, {
+    record,
+    shard,
+    secrets,
+    progress: new Progress(process.stderr),
+  });
   await conclude(report, terminalReport(report, styleFor(process.stdout)), flags);
 }
 

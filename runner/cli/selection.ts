@@ -1,10 +1,11 @@
 // From the project's config and the flags to the pairs and the plan of `run`.
-import { readdirSync, statSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { relative, resolve } from "node:path";
 import { TRANSPORTS } from "../contract/transports.js";
 import { missingToolchain } from "../drive/toolchain.js";
 import { InputError, quote } from "../input/input-error.js";
-import { didYouMean } from "../input/suggest.js";
+import { suiteFilesAt } from "../input/suite-paths.js";
+import { readYamlFile } from "../input/yaml-file.js";
+import { entryOf } from "../input/yaml-node.js";
 import { builtInSuites } from "../plan/built-in-suites.js";
 import { Catalogue } from "../plan/catalogue.js";
 import type { RunFilter } from "../plan/filter.js";
@@ -14,6 +15,8 @@ import type { CallPlan, Pair } from "../plan/planned-call.js";
 import type { Project } from "../plan/project-config.js";
 import { planRun, type RunPlanOptions } from "../plan/run-plan.js";
 import { readSuites } from "../plan/suite-file.js";
+import { noSuchTransport } from "../plan/transport-names.js";
+import type { ServicePlan } from "../service/project-services.js";
 
 export interface SelectionFlags {
   config?: string;
@@ -26,11 +29,49 @@ export interface SelectionFlags {
   requireAll?: boolean;
 }
 
-export function planCalls(
+export interface ProjectPlan {
+  plan: CallPlan;
+  programs: Implementation[];
+  services: ServicePlan[];
+}
+
+/** The scripted calls and the services' scenarios that the flags select. */
+export async function planProject(project: Project, flags: SelectionFlags, filter: RunFilter): Promise<ProjectPlan> {
+  const { config } = project;
+  const files = flags.testFile.flatMap(suiteFilesAt);
+  const scenarioFiles = files.filter((path) => entryOf(readYamlFile(path).root, "scenarios"));
+  const callFiles = files.filter((path) => !scenarioFiles.includes(path));
+  const namesPrograms = flags.client.length + flags.server.length > 0;
+  if (namesPrograms && scenarioFiles[0]) {
+    throw new InputError(`${scenarioFiles[0]}: scenarios run on a service, so leave out --client and --server`);
+  }
+  const hasServices = Object.keys(config.services).length > 0;
+  const listsCalls = config.clients !== undefined || config.servers !== undefined || config.suites.length > 0;
+  const wantsCalls = files.length > 0 ? callFiles.length > 0 : namesPrograms || listsCalls || !hasServices;
+  const wantsServices = files.length > 0 ? scenarioFiles.length > 0 : hasServices && !namesPrograms;
+
+  const transports =
+    flags.transport.length > 0 ? flags.transport.flatMap((list) => list.split(",")) : config.transports;
+  const selection = { filter, transports, all: flags.all, requireAll: flags.requireAll };
+  const services = wantsServices
+    ? await (await import("../service/project-services.js")).planServices(project, selection, scenarioFiles)
+    : [];
+  // The config may name a service's own transport in a run that leaves the services out.
+  if (flags.transport.length > 0 || !hasServices || (wantsServices && files.length === 0)) {
+    checkTransports(project, flags, transports ?? [], services);
+  }
+  const calls = wantsCalls
+    ? planCalls(project, { ...flags, testFile: callFiles }, filter, transports)
+    : { plan: { cases: [], calls: new Map() }, programs: [] };
+  return { ...calls, services: services.filter(({ cases }) => cases.length > 0) };
+}
+
+function planCalls(
   project: Project,
   flags: SelectionFlags,
   filter: RunFilter,
-): { plan: CallPlan; programs: Implementation[] } {
+  transports: string[] | undefined,
+): Omit<ProjectPlan, "services"> {
   const { pairs, named } = selectPairs(project, flags);
   const programs = [...new Set(pairs.flatMap(({ client, server }) => [client, server]))];
   const absences = new Map(programs.map((program) => [program, missingToolchain(program)]));
@@ -39,7 +80,7 @@ export function planCalls(
     pairs,
     codecs: project.config.codecs,
     compressions: project.config.compressions,
-    transports: selectTransports(project, flags),
+    transports,
     filter,
     unavailable: (program) => {
       const reason = absences.get(program);
@@ -103,22 +144,11 @@ function selectSuites({ config, folder }: Project, { testFile }: SelectionFlags)
   return [...builtIn.map((suite) => ({ suite, builtIn: true })), ...own.map((suite) => ({ suite, builtIn: false }))];
 }
 
-/** The file itself, or the YAML files in a folder. */
-export function suiteFilesAt(path: string): string[] {
-  if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path];
-  const files = readdirSync(path, { recursive: true, encoding: "utf8" }).filter((name) => /\.ya?ml$/i.test(name));
-  if (files.length === 0) throw new InputError(`${path}: there is no suite file in this folder`);
-  return files.sort().map((name) => join(path, name));
-}
-
-function selectTransports({ config, file }: Project, flags: SelectionFlags): string[] | undefined {
-  const fromFlags = flags.transport.length > 0;
-  const names = fromFlags ? flags.transport.flatMap((list) => list.split(",")) : config.transports;
-  const known: readonly string[] = TRANSPORTS;
-  for (const [index, name] of (names ?? []).entries()) {
+function checkTransports({ file }: Project, flags: SelectionFlags, names: string[], services: ServicePlan[]): void {
+  const known = [...new Set([...TRANSPORTS, ...services.flatMap(({ transports }) => transports)])];
+  for (const [index, name] of names.entries()) {
     if (known.includes(name)) continue;
-    const message = `there is no transport ${quote(name)}.${didYouMean(name, known) || ` The transports are: ${known.join(", ")}.`}`;
-    throw fromFlags ? new InputError(message) : file.errorAt(["transports", index], message);
+    const message = noSuchTransport(name, known);
+    throw flags.transport.length > 0 ? new InputError(message) : file.errorAt(["transports", index], message);
   }
-  return names;
 }

@@ -15,9 +15,11 @@ const COUNT_RANGE = [0n, 2n ** 32n - 1n] as const;
 const FREE_FORM_TYPE = /(?:google\.protobuf\.(?:Struct|Value|ListValue)|\.WireDetails)$/;
 
 /** The file with its tables and repeats written out, and without the top-level `define`, which only holds anchors. */
-export function expandTemplates(file: YamlFile): YamlFile {
+export function expandTemplates(file: YamlFile, { keepsOtherVariables = false } = {}): YamlFile {
   const root = file.root.kind === "map" ? withoutKeys(file.root, "define") : file.root;
-  return file.withRoot(new Expander(file).expand(root, { scope: undefined, depth: 0, freeForm: false }));
+  return file.withRoot(
+    new Expander(file, keepsOtherVariables).expand(root, { scope: undefined, depth: 0, freeForm: false }),
+  );
 }
 
 interface Context {
@@ -29,9 +31,12 @@ interface Context {
 class Expander {
   readonly #file: YamlFile;
   readonly #spent: Extent = { values: 0, characters: 0, depth: 0 };
+  /** A later reader has variables of its own, and the same escape. */
+  readonly #keepsOtherVariables: boolean;
 
-  constructor(file: YamlFile) {
+  constructor(file: YamlFile, keepsOtherVariables: boolean) {
     this.#file = file;
+    this.#keepsOtherVariables = keepsOtherVariables;
   }
 
   expand(node: YamlNode, context: Context): YamlNode {
@@ -104,7 +109,7 @@ class Expander {
     this.#spend(node, node.text.length, 0);
     if (!scope || !node.text.includes("${")) return node;
     const text = node.text.replace(VARIABLE, (written, name: string) => {
-      if (written.startsWith("$$")) return written.slice(1);
+      if (written.startsWith("$$")) return this.#keepsOtherVariables ? written : written.slice(1);
       const value = this.#variable(name, node, scope);
       if (value.kind !== "scalar") throw expected(this.#file, value, `text, because ${written} is used inside text`);
       this.#spend(node, value.text.length, 0);
@@ -118,6 +123,7 @@ class Expander {
       const value = level.row.get(name);
       if (value) return value;
     }
+    if (this.#keepsOtherVariables) return textNode(`\${${name}}`, place.offset);
     const hint = didYouMean(name, scope?.row.keys() ?? []);
     throw this.#file.errorOn(place, `a row of "for" has no value for ${quote(name)}.${hint}`);
   }

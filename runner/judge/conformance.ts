@@ -30,9 +30,10 @@ export function mismatchesOf(
   ];
 }
 
-function scenarioMismatches({ calls, result, telemetry }: Observation): Mismatch[] {
+function scenarioMismatches({ calls, result, telemetry, unmet = [] }: Observation): Mismatch[] {
   const nothing = (path: string, reference: string): Mismatch => ({ path, value: null, reference, level: "must" });
   return [
+    ...unmet.map(({ expected, ...seen }): Mismatch => ({ ...seen, reference: expected, level: "must" })),
     ...(calls.length === 0 && result === undefined ? [nothing("calls", "at least one recorded call")] : []),
     ...(telemetry && isSilent(telemetry) ? [nothing("telemetry", "spans or metrics, which were asked for")] : []),
   ];

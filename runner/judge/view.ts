@@ -25,8 +25,14 @@ type Ending = "handler" | "interrupted" | "library";
 export function viewOf(observation: Observation, { call: script, normalisers = [] }: CaseRecord): Json {
   const [first] = observation.calls;
   if (script && first) return callView(first, script);
+  const calls = observation.calls.map((call) => ({ method: call.method, ...callView(call, undefined) }));
+  // The cause is reported as unmet, and all that the later steps would have shown goes with it.
+  if (observation.cutShort) {
+    const unseen = { result: UNOBSERVED, spans: UNOBSERVED, metrics: UNOBSERVED };
+    return applyUserNormalisers({ calls: openEnded(calls), ...unseen }, normalisers);
+  }
   const view: JsonObject = {
-    calls: observation.calls.map((call) => ({ method: call.method, ...callView(call, undefined) })),
+    calls,
     result: observation.result ?? null,
     ...(observation.telemetry && telemetryView(observation.telemetry, normalisers)),
   };

@@ -5,6 +5,7 @@ import { z } from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
 import { readYamlFile, YamlFile } from "../input/yaml-file.js";
 import { CODEC_NAMES, COMPRESSION_NAMES } from "./coordinates.js";
+import { normalisersSchema, segmentSchema, serviceSchema } from "./service-config.js";
 
 export const CONFIG_NAME = "rpc-parity.yaml";
 const WAIVER_FILE_NAME = "rpc-parity.waivers.yaml";
@@ -23,6 +24,8 @@ export const projectConfigSchema = z.strictObject({
   transports: z.array(z.string()).min(1).optional().describe("The transports to run on. Left out, it is all of them."),
   codecs: z.array(z.enum(CODEC_NAMES)).min(1).default(["proto", "json"]),
   compressions: z.array(z.enum(COMPRESSION_NAMES)).min(1).default(["identity", "gzip"]),
+  services: z.record(segmentSchema, serviceSchema).default({}).describe("Your own services, by name."),
+  normalisers: normalisersSchema,
   waivers: z.string().optional().describe(`The project's waiver file. Left out, it is ${WAIVER_FILE_NAME}.`),
 });
 

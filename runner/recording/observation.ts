@@ -12,6 +12,17 @@ export interface Observation {
   result?: Json;
   /** Absent unless telemetry was asked for. */
   telemetry?: Telemetry;
+  /** Where a scenario's steps did not get what they expect. */
+  unmet?: Unmet[];
+  /** What is unmet kept the scenario's later steps from being played. */
+  cutShort?: true;
+}
+
+export interface Unmet {
+  path: string;
+  value: Json;
+  expected: Json;
+  note?: string;
 }
 
 export interface Call {

@@ -1,0 +1,5 @@
+name: Telemetry
+scenarios:
+  - name: the caller's context stays with the caller
+    steps:
+      - call: WhoAmI
