@@ -49,7 +49,9 @@ export async function outcomeOf(
     const message = `server ${call.server.name} declares a journal, but gave none for a call that its handler answered`;
     return { kind: "errored", message };
   }
-  return { kind: "observed", observation: { calls: [call.case.reader.call(result, journal)] } };
+  // What is wrong with a response that the case itself shapes is not the server's doing.
+  const seen = call.case.needs.server.includes("wire") ? { ...result, wire: undefined } : result;
+  return { kind: "observed", observation: { calls: [call.case.reader.call(seen, journal)] } };
 }
 
 function isSurprise({ case: { record } }: PlannedCall, { error }: ClientResponseResult): boolean {

@@ -62,7 +62,9 @@ export class RequestEncoder {
 
   frame(call: PlannedCall, attempt: string): Buffer {
     const { request, encodedRequest } = call.case;
-    const key = [call.setting.codec, call.setting.compression, request.useGetHttpMethod, !request.rawRequest].join();
+    const { useGetHttpMethod, rawRequest, clientScript, messageReceiveLimit, serverTlsCert } = request;
+    const written = [useGetHttpMethod, !rawRequest, !clientScript, messageReceiveLimit, serverTlsCert.length];
+    const key = [call.setting.codec, call.setting.compression, ...written].join();
     const setting = this.settings.get(key) ?? this.encodeSetting(call);
     this.settings.set(key, setting);
     const name = encode(call, { testName: attempt }, [{ name: ATTEMPT_HEADER, value: [attempt] }]);
@@ -72,23 +74,26 @@ export class RequestEncoder {
   private encodeSetting(call: PlannedCall): Uint8Array {
     const { setting, client, server } = call;
     const { address } = this;
+    const { messageReceiveLimit, serverTlsCert } = call.case.request;
     const part: RequestPart = {
       httpVersion: setting.version,
       protocol: setting.protocol,
       codec: setting.codec,
       compression: setting.compression,
-      messageReceiveLimit: CLIENT_RECEIVE_LIMIT,
+      messageReceiveLimit: messageReceiveLimit || CLIENT_RECEIVE_LIMIT,
       trace: this.options.trace && client.extensions.has("wire"),
       ...(address
         ? {
             host: address.host || "127.0.0.1",
             port: address.port,
-            serverTlsCert: setting.tls ? address.pemCert : undefined,
+            serverTlsCert: setting.tls && serverTlsCert.length === 0 ? address.pemCert : undefined,
             clientTlsCreds: this.keys.client,
           }
         : { inProcess: { serverReceiveLimit: SERVER_RECEIVE_LIMIT } }),
     };
-    return encode(call, part, server.extensions.has("wire") ? expectHeaders(call) : []);
+    // A request that the case itself shapes is not the client's doing, so the server is not asked to check it.
+    const checked = server.extensions.has("wire") && !call.case.needs.client.includes("wire");
+    return encode(call, part, checked ? expectHeaders(call) : []);
   }
 }
 

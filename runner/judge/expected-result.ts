@@ -18,6 +18,8 @@ import { failedOutright } from "./view.js";
 
 /** A handler may report what is left of the timeout, so it may be short by the time in transit. */
 const TIMEOUT_SLACK_MS = 500;
+/** A long timeout is written in a coarser unit, and no specification says which way to round. */
+const TIMEOUT_ROUNDING = 0.01;
 /** Once a stream has slipped, every later message differs too. */
 const MAX_MESSAGES_NAMED = 4;
 const NO_ECHO: RequestEcho = { headers: [], requests: [] };
@@ -96,14 +98,7 @@ export class ResultCheck {
     this.checkEqual([...path, "requests"], echo.requests, wanted.requests);
     if (!whole) return;
     this.mismatches.push(...this.missing([...path, "headers"], echo.headers, wanted.headers));
-    const [seen, most] = [echo.timeoutMs, wanted.timeoutMs];
-    const least = Math.max(0, (most ?? 0) - TIMEOUT_SLACK_MS);
-    if (seen === undefined || most === undefined) {
-      if (seen !== most) this.add([...path, "timeout"], seen === undefined ? null : "set", most ?? null);
-    } else if (seen < least || seen > most) {
-      // The figure itself changes from run to run, so a waiver could never hold it.
-      this.add([...path, "timeout"], seen > most ? "longer" : "shorter", `${least} to ${most} ms`, `it was ${seen} ms`);
-    }
+    this.checkTimeout([...path, "timeout"], echo.timeoutMs, wanted.timeoutMs);
     if (echo.query?.length && wanted.query?.length) {
       // One expectation serves every codec, and the query names the codec of the run.
       const query = wanted.query.map(([name, values]): Metadata[number] =>
@@ -111,6 +106,18 @@ export class ResultCheck {
       );
       this.mismatches.push(...this.missing([...path, "query"], echo.query, query));
     }
+  }
+
+  private checkTimeout(path: Path, seen: number | undefined, sent: number | undefined): void {
+    if (seen === undefined || sent === undefined) {
+      if (seen !== sent) this.add(path, seen === undefined ? null : "set", sent ?? null);
+      return;
+    }
+    const rounding = this.options.compat ? 0 : Math.floor(sent * TIMEOUT_ROUNDING);
+    const [least, most] = [Math.max(0, sent - rounding - TIMEOUT_SLACK_MS), sent + rounding];
+    if (seen >= least && seen <= most) return;
+    // The figure itself changes from run to run, so a waiver could never hold it.
+    this.add(path, seen > most ? "longer" : "shorter", `${least} to ${most} ms`, `it was ${seen} ms`);
   }
 
   private checkResponseMetadata(call: Call): void {

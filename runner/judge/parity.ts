@@ -80,9 +80,11 @@ export class Parity {
   /** A run that breaks a rule at a path has been reported already, and must not sway the vote. */
   private takesPart(subject: Subject, path: string): boolean {
     const bag = (text: string): string => text.replace(/^(?:headers|trailers)\b/, "error.metadata");
+    // racing-handler: a call that ended wrongly was torn down at a point that the case did not choose.
+    const follows = (own: string): boolean => own === "error.code" && path.startsWith("journal.");
     const reported = subject.deviations.some(
       ({ kind, path: own, unstable }) =>
-        (kind === "conformance" || unstable) && (overlaps(own, path) || overlaps(bag(own), path)),
+        (kind === "conformance" || unstable) && (overlaps(own, path) || overlaps(bag(own), path) || follows(own)),
     );
     return !reported && !isHidden(subject, path);
   }
@@ -95,7 +97,10 @@ export class Parity {
         readings.set(subject, { subject, value, text: canonical(value) });
       }
     }
+    // allowed-codes: where a case allows several codes, each implementation may choose, and must then keep to it.
+    const isChoice = text === "error.code" && (this.record.expectation?.error?.codes.length ?? 0) > 1;
     const contests = groups
+      .filter(({ varies }) => !isChoice || varies === "transport")
       .flatMap(({ varies, members }) =>
         this.cohorts(members, path).map((cohort) => ({
           varies,

@@ -60,7 +60,7 @@ function callView(call: Call, script: ScriptedCall | undefined): JsonObject {
     // racing-counts: how many messages get through before a cancel is a matter of timing.
     messages: ending === "interrupted" ? openEnded(messages) : messages,
     headers: outright ? UNOBSERVED : metadataView(call.headers),
-    trailers: outright || ending !== "handler" ? UNOBSERVED : metadataView(call.trailers),
+    trailers: outright || ending !== "handler" ? UNOBSERVED : metadataView(ownTrailers(call)),
     // read-ahead: how many requests a transport takes from the caller before the call ends depends on its buffers.
     requests: call.requests ? openEnded(call.requests) : UNOBSERVED,
     mutated: call.mutated ?? null,
@@ -77,9 +77,23 @@ function errorView(call: Call, error: CallError, ending: Ending): JsonObject {
     // library-wording: no specification gives the text of an error that a library makes up.
     message: handlers ? error.message : UNOBSERVED,
     details: error.details.map(detailView),
-    // one-error-bag: gRPC may fold the headers of such a call into its trailers.
-    metadata: handlers && failedOutright(call) ? metadataView([...call.headers, ...call.trailers]) : UNOBSERVED,
+    metadata: handlers && failedOutright(call) ? metadataView(errorBag(call)) : UNOBSERVED,
   };
+}
+
+/** one-error-bag: gRPC may fold the headers of such a call into its trailers, with either block's values first. */
+function errorBag(call: Call): Metadata {
+  return [...readMetadata([...call.headers, ...ownTrailers(call)])].map(([name, values]) => [name, values.toSorted()]);
+}
+
+/** one-error-bag: the metadata of an error may hold the headers a second time. */
+function ownTrailers({ error, headers, trailers }: Call): Metadata {
+  if (!error) return trailers;
+  const inHeaders = readMetadata(headers);
+  return [...readMetadata(trailers)].flatMap(([name, values]): Metadata => {
+    const own = values.filter((value) => !inHeaders.get(name)?.includes(value));
+    return own.length > 0 ? [[name, own]] : [];
+  });
 }
 
 function journalView({ journal }: Call, ending: Ending, script: ScriptedCall | undefined): Json {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
 import { readYamlFile } from "../input/yaml-file.js";
@@ -27,6 +27,7 @@ export const manifestSchema = z
     concurrent: z.boolean().default(false).describe("A client in which a call that hangs holds up no other."),
     standIn: z.boolean().default(false).describe("It stands where connectconformance uses grpc-go."),
     onRequest: z.boolean().default(false).describe("It runs only when it is named."),
+    waivers: z.string().min(1).optional().describe("Its waiver file, if that is not waivers.yaml beside the manifest."),
     cannotObserve: z
       .array(z.strictObject({ path: z.string(), when: z.literal("error").optional(), reason: z.string().min(1) }))
       .default([])
@@ -38,7 +39,7 @@ export function readManifest(path: string, role: Role, builtIn: boolean): Implem
   const file = readYamlFile(path);
   const { name, version, command, env, toolchain, build, ...traits } = parseChecked(file, manifestSchema);
   const folder = resolve(dirname(path));
-  const waiverFile = join(folder, "waivers.yaml");
+  const waiverFile = resolve(folder, traits.waivers ?? "waivers.yaml");
   let settings: ConfigSetting[] | undefined;
   return {
     role,
@@ -60,6 +61,6 @@ export function readManifest(path: string, role: Role, builtIn: boolean): Implem
     onRequest: traits.onRequest,
     builtIn,
     blindSpots: traits.cannotObserve.map((spot) => ({ role, implementation: name, ...spot })),
-    waiverFile: existsSync(waiverFile) ? waiverFile : undefined,
+    waiverFile: traits.waivers || existsSync(waiverFile) ? waiverFile : undefined,
   };
 }

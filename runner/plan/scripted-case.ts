@@ -29,7 +29,7 @@ export interface ScriptedCase {
   needs: Record<Role, Extension[]>;
 }
 
-/** A cancel sooner than this after the request may overtake it. */
+/** A cancel closer than this to another step of the client may change places with it. */
 const ABRUPT_CANCEL_MS = 50;
 const DERIVED_RULE = "the client sees what the handler was scripted to send";
 
@@ -63,10 +63,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
     call: {
       streamType,
       timeoutMs,
-      abruptCancel:
-        timing !== undefined &&
-        (timing.case ?? "afterCloseSendMs") === "afterCloseSendMs" &&
-        cancelAfterMs < ABRUPT_CANCEL_MS,
+      abruptCancel: cancelsAbruptly(request),
       raw: script.raw || rawRequest !== undefined,
       sizeLimited: suite.definition.reliesOnMessageReceiveLimit || testCase.expandRequests.length > 0,
       scriptedErrorCode: script.error && codeName(script.error.code),
@@ -98,6 +95,15 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
       server: extensions(handMade.server, testCase.repeatResponses > 0),
     },
   };
+}
+
+/** A client carries on after its cancel, so one made during an upload races with the half-close that follows. */
+function cancelsAbruptly({ cancel, streamType, requestDelayMs }: ClientCompatRequest): boolean {
+  if (!cancel) return false;
+  const timing = cancel.cancelTiming;
+  if (timing.case === "afterNumResponses" && streamType !== StreamType.FULL_DUPLEX_BIDI_STREAM) return false;
+  const duringUpload = timing.case === "afterNumResponses" || timing.case === "beforeCloseSend";
+  return (duringUpload ? requestDelayMs : (timing.value ?? 0)) < ABRUPT_CANCEL_MS;
 }
 
 /** Directions for the server travel as request headers, which every client passes on. */
