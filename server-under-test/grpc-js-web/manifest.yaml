@@ -12,3 +12,4 @@ features:
 extensions: [journal, flow-control]
 onRequest: true
 standIn: true
+waivers: ../grpc-js/waivers.yaml

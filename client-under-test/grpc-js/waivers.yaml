@@ -1,0 +1,53 @@
+# Paths are in @grpc/grpc-js/src.
+
+- reason: >-
+    An error status is passed on at once, and replies that have arrived but have not been handed over are dropped.
+    Only OK waits for them. subchannel-call.ts, maybeOutputStatus.
+  case:
+    - "**/error-with-responses"
+    - Error Contents/code-after-a-reply/*
+    - Error Contents/details/after-a-reply
+    - Error Contents/text/every-class-after-a-reply
+    - Error Contents/text/66000-characters
+    - Metadata Values/server-stream/blocks-apart-on-error
+    - Stream Lengths/server-stream/error-after-many
+  accept: { messages.length: { anyOf: [0, 1] } }
+  intermittent: true
+
+- reason: >-
+    After the first reply to a unary call it does not read again, and an OK status waits for the unread second one,
+    so the call never ends. client.ts, makeUnaryRequest.
+  case: gRPC Unexpected Responses/unary/multiple-responses
+  accept: { outcome: never ended }
+
+- reason: >-
+    A message that is cut short is dropped and the call succeeds: at the end of the stream nothing asks the decoder
+    whether it holds part of one. subchannel-call.ts, the "end" listener.
+  case: [gRPC Unexpected Responses/server-stream/incomplete-message, "*/server-stream/incomplete-message-prefix"]
+  accept: { error.code: ok }
+
+- reason: >-
+    A reply that cannot be decompressed fails with a plain Error, whose missing code becomes the call's status.
+    resolving-call.ts, onReceiveMessage.
+  case:
+    - gRPC Unexpected Responses/unexpected-compression
+    - gRPC Unexpected Responses/unexpected-compressed-message
+  accept: { error.code: unknown }
+
+- reason: >-
+    grpc-message is read with decodeURI, which leaves the escapes of # $ & + , / : ; = ? @ as they are.
+    subchannel-call.ts, handleTrailers.
+  case:
+    - Error Contents/text/reserved-characters
+    - Error Contents/text/percent-signs
+    - Error Contents/text/trailer-lookalike
+    - Error Contents/text/code-lookalike
+  where: { server: connect-es }
+  accept: { error.message: { matches: "%(2[346BCF]|3[ABDF]|40)" } }
+
+- reason: >-
+    A cancelled upload can look whole to the handler: the client cancels with Node's stream.close(), which ends the
+    body before it resets the stream unless a write is pending. subchannel-call.ts, destroyHttp2Stream.
+  case: [Cancelled Handlers/*/during-the-upload, Cancelled Handlers/*/deadline-during-the-upload]
+  accept: { journal.inputEnd: clean, journal.cancelled: false }
+  intermittent: true

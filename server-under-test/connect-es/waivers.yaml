@@ -1,0 +1,39 @@
+# Paths are in @connectrpc/connect/dist/esm, or after "connect-node" in @connectrpc/connect-node/dist/esm.
+
+- reason: >-
+    On a unary Connect error, the error's metadata is set over the response headers, so a header that shares its name
+    with a trailer is lost. protocol-connect/handler-factory.js, createUnaryHandler.
+  case: Metadata Values/unary/header-and-trailer-of-one-name-on-error
+  where: { transport: [in-process, connect-h1, connect-h2] }
+  accept: { error.metadata.x-place: trailer }
+  elsewhere: { error.metadata.x-place: "header, trailer" }
+
+- reason: >-
+    gRPC puts the message in HTTP/2 trailers, and Node refuses to send a block of over 64 KiB (maxSendHeaderBlockLength).
+    It resets the stream, and the handler's status is lost. protocol-grpc/trailer-status.js does not shorten the text.
+  case: Error Contents/text/66000-characters
+  where: { transport: grpc-h2 }
+  accept: { error.code: internal }
+  elsewhere: { error.code: failed_precondition }
+
+- reason: >-
+    Node's HTTP/1.1 server answers 431 to more than 16 KiB of headers (maxHeaderSize), where its HTTP/2 server takes
+    64 KiB. It closes the connection as it does, so a client that is still writing may see that first.
+  case: Metadata Values/unary/20-kB-request-header
+  where: { transport: [connect-h1, grpc-web-h1] }
+  accept: { error.code: { anyOf: [unknown, internal, unavailable, aborted] } }
+  elsewhere: { error.code: ok }
+
+- reason: >-
+    A handler that is waiting for a full stream to drain when the client cancels is never resumed, so its finally
+    blocks do not run. connect-node node-universal-handler.js, write, waits for "drain" or "error" and not for "close".
+  case: Stream Lengths/server-stream/back-pressure
+  accept: { journal.cleanedUp: false }
+  elsewhere: { journal.cleanedUp: true }
+
+- reason: >-
+    The timeout goes to setTimeout as it is, and from 2^31 ms (25 days) that fires at once. protocol/signals.js,
+    createDeadlineSignal.
+  case: Deadline Values/unary/4000000000-ms
+  where: { client: reference }
+  accept: { journal.cancelled: true }
