@@ -54,6 +54,7 @@ const RESPONSE_CHECKS = {
   "connect-json-syntax": must(`${ERROR}: each is a JSON object in UTF-8`),
   "connect-json-duplicate-key": should("RFC 8259, 4: the names within an object should be unique"),
   "connect-json-unknown-key": should(`${ERROR}: they hold only code, message and details, or error and metadata`),
+  "connect-error-empty": compatOnly("connectconformance: an application/json error has a body"),
   "connect-error-code": must(`${ERROR}: an error has a code, which is one of the 16 names`),
   "connect-error-shape": must(`${ERROR}: an error is an object, its message a string and its details an array`),
   "connect-error-http-status": beyond(should(`${CONNECT}, Unary-Response: the HTTP status should match the code`)),
@@ -61,6 +62,7 @@ const RESPONSE_CHECKS = {
   "connect-detail-type": must(`${ERROR}: a detail is an object whose type is a fully-qualified message name`),
   "connect-detail-value": must(`${ERROR}: the value of a detail is unpadded base64`),
   "connect-detail-debug": should(`${ERROR}: debug is the same detail, serialised to JSON`),
+  "connect-detail-debug-type": compatOnly("connectconformance: only a detail of a type that it knows has debug"),
   "connect-detail-unknown-key": compatOnly("connectconformance: a detail holds only type, value and debug"),
   "connect-end-metadata": must(`${ERROR}: metadata maps header names to arrays of header values`),
   "connect-stream-http-status": beyond(must(`${CONNECT}, Streaming-Response: the HTTP status is always 200`)),
@@ -88,6 +90,7 @@ const RESPONSE_CHECKS = {
   ),
   "response-count": beyond(must("gRPC core concepts: a successful unary or client-streaming call has one reply")),
   "binary-base64": must(`${METADATA}: the value under a -bin name is standard base64`),
+  "binary-joined": compatOnly("connectconformance: values under a -bin name are not joined by commas"),
   "binary-padding": should(`${METADATA}: implementations should emit base64 without padding`),
 } as const;
 

@@ -84,6 +84,7 @@ export function base64Form(text: string): "unpadded" | "padded" | "invalid" {
 export function checkBinaryFields(fields: Fields, complain: Complain): void {
   for (const [name, values] of fields) {
     if (!name.endsWith("-bin")) continue;
+    if (values.some((value) => value.includes(","))) complain("binary-joined", `${name} has values joined by a comma`);
     for (const value of listElements(values)) {
       const form = base64Form(value);
       if (form === "invalid") complain("binary-base64", `${name} is not standard base64: ${quote(value)}`);

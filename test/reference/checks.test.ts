@@ -43,6 +43,7 @@ const WRONG_RESPONSES = [
   ["connect-json-duplicate-key", stream([[2, '{"metadata":{"a":[],"a":[]}}']])],
   ["connect-json-unknown-key", error('{"code":"aborted","extra":1}')],
   ["connect-json-unknown-key", stream([[2, '{"code":"aborted"}']])],
+  ["connect-error-empty", error(undefined)],
   ["connect-error-code", error("{}")],
   ["connect-error-code", stream([[2, '{"error":{"code":"ok"}}']])],
   ["connect-error-shape", error('{"code":"aborted","message":null}')],
@@ -55,6 +56,7 @@ const WRONG_RESPONSES = [
   ["connect-detail-value", detail('{"type":"a.B","value":"AA=="}')],
   ["connect-detail-value", detail('{"type":"a.B"}')],
   ["connect-detail-debug", detail('{"type":"connectrpc.conformance.v1.Header","value":"CgF4","debug":{"name":"y"}}')],
+  ["connect-detail-debug-type", detail('{"type":"a.B","value":"","debug":{}}')],
   ["connect-detail-unknown-key", detail('{"type":"a.B","value":"","extra":1}')],
   ["connect-end-metadata", stream([[2, '{"metadata":null}']])],
   ["connect-end-metadata", stream([[2, '{"metadata":{"a":"b"}}']])],
@@ -68,7 +70,7 @@ const WRONG_RESPONSES = [
   ].map((block) => ["grpc-web-trailer-syntax", web(block)]),
   ["grpc-web-trailer-case", web("Grpc-Status: 0\r\n")],
   ["grpc-status-count", grpc({ "grpc-status": ["0", "0"] })],
-  ["grpc-status-count", grpc({}, [[0, ""]])],
+  ["grpc-status-count", grpc({})],
   ["grpc-status-value", grpc({ "grpc-status": "17" })],
   ["grpc-status-form", grpc({ "grpc-status": "03" })],
   ["grpc-message-count", grpc({ "grpc-status": "3", "grpc-message": ["a", "a"] })],
@@ -89,6 +91,7 @@ const WRONG_RESPONSES = [
   ["response-count", { ...stream([END]), shape: "upload" }],
   ["response-count", { ...stream([[0, ""], [0, ""], END]), shape: "upload" }],
   ["binary-base64", unary({ "x-bin": "a-b_" })],
+  ["binary-joined", unary({ "x-bin": "AA, AAA" })],
   ["binary-padding", unary({ "trailer-x-bin": "AA==" })],
   ["envelope-cut", stream([[0, "", 3]])],
   ["envelope-flags", stream([[0x80, ""], END])],
@@ -164,24 +167,21 @@ describe("the reference client", () => {
   });
 
   it.each([
-    ["an empty end frame", stream([[2, ""]])],
+    ["an empty end frame", "connect-json-syntax", stream([[2, ""]])],
+    ["a gRPC body with no trailers", "grpc-status-count", grpc({}, [[0, ""]])],
     [
       "an uncompressed end frame under an encoding",
+      "connect-json-syntax",
       { ...stream([[2, "[]"]], { "connect-content-encoding": "gzip" }), compression: 2 },
     ],
-  ])("examines %s, beyond compat", async (_, wrong) => {
+  ])("examines %s, beyond compat", async (_, check, wrong) => {
     const { result } = await call(wrong);
-    expect([result.feedback, result.wire.complaints]).toMatchObject([
-      [],
-      [{ check: "connect-json-syntax", beyondCompat: true }],
-    ]);
+    expect([result.feedback, result.wire.complaints]).toMatchObject([[], [{ check, beyondCompat: true }]]);
   });
 
   it.each([
-    ["an error with no body", error(undefined)],
     ["an error page", error("<html>", "text/html")],
     ["a content type with a parameter", unary({ "content-type": "Application/Proto; charset=utf-8" })],
-    ["binary values joined by a comma", unary({ "x-bin": "AA, AAA" })],
   ])("accepts %s", async (_, right) => {
     expect(checksOf((await call(right)).result)).toEqual([]);
   });

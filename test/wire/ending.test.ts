@@ -128,8 +128,10 @@ describe("the Connect error", () => {
 
   it("finds a repeated key by its value, and only within one object", () => {
     expect(read('{"code":"unavailable","\\u0063ode" :"unavailable"}').checks).toEqual(["connect-json-duplicate-key"]);
-    const details = '[{"type":"a","value":"","debug":{"type":"}"}},{"type":"a","value":""}]';
-    expect(read(`{"code":"unavailable","message":"\\"code\\":","details":${details}}`).checks).toEqual([]);
+    const details = '[{"type":"a","value":"","x":{"type":"}"}},{"type":"a","value":""}]';
+    expect(read(`{"code":"unavailable","message":"\\"code\\":","details":${details}}`).checks).toEqual([
+      "connect-detail-unknown-key",
+    ]);
   });
 
   it.each(['{"name":"x"}', '{"@type":"type.googleapis.com/connectrpc.conformance.v1.Header","name":"x"}'])(

@@ -176,18 +176,17 @@ export class Response {
   private readWithoutEndFrame(head: ResponseHead): Status | undefined {
     const { dialect } = this.plan;
     const { inbox, trailers } = this.exchange;
-    const { complain } = this.report;
-    const trailersOnly = dialect !== CONNECT_STREAM && inbox.bytesReceived === 0 && !trailers?.size;
-    if (!trailersOnly && dialect !== GRPC) throw new Violation("response-end", "the body has no end frame");
-    if (trailersOnly && hasStatus(head.fields)) {
-      if (dialect === GRPC && head.endsStream === false) {
+    const { complain, complainBeyondCompat } = this.report;
+    if (dialect !== CONNECT_STREAM && inbox.bytesReceived === 0 && !trailers?.size) {
+      if (dialect === GRPC && head.endsStream === false && hasStatus(head.fields)) {
         complain("grpc-trailers-only-end", "the status is in headers that do not end the stream");
       }
-      // The one block holds headers and trailers alike, and nothing tells them apart.
+      // Trailers-only: the one block holds headers and trailers alike, and nothing tells them apart.
       this.trailers = head.fields;
-    } else {
-      this.trailers = trailers ?? this.trailers;
+      return parseStatus(this.trailers, complain);
     }
-    return parseStatus(this.trailers, complain);
+    if (dialect !== GRPC) throw new Violation("response-end", "the body has no end frame");
+    this.trailers = trailers ?? this.trailers;
+    return parseStatus(this.trailers, this.trailers.size > 0 ? complain : complainBeyondCompat);
   }
 }

@@ -1,5 +1,5 @@
 // Connect's JSON error, as the body of a unary response and inside an end-stream message.
-import { equals, fromBinary, fromJson, type JsonValue } from "@bufbuild/protobuf";
+import { type DescMessage, equals, fromBinary, fromJson, type JsonValue } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
 import { CODE_NAMES, codeName } from "../../contract/codes.js";
 import { conformanceRegistry } from "../../contract/registry.js";
@@ -28,7 +28,7 @@ export function encodeStatus({ code, message, details }: Status): JsonObject {
 /** Reads the body of a unary response whose HTTP status is not 200. */
 export function parseErrorBody(body: Buffer, httpStatus: number, complain: Complain): Status {
   const inferred = statusOfHttp(httpStatus);
-  // The specification lets the body be left out.
+  if (body.length === 0) complain("connect-error-empty", "the error has no body");
   const json = body.length > 0 ? parseObject(body, "the error", complain) : undefined;
   if (!json) return inferred;
   const status = parseStatus(json, inferred.code, complain);
@@ -75,17 +75,21 @@ function parseDetail(detail: unknown, complain: Complain): Any | undefined {
   }
   if (typeof type !== "string" || form === "invalid") return undefined;
   const packed = packBytes(packedTypeName(type), Buffer.from(value as string, "base64"));
-  if (debug !== undefined && !debugAgrees(packed, debug)) {
-    complain("connect-detail-debug", `debug is not the JSON form of the detail's ${packedTypeName(type)}`);
-  }
+  if (debug !== undefined) checkDebug(packed, debug, complain);
   return packed;
 }
 
-/** Accepts the bare message and its `Any` form. A type that is not known here cannot be shown to disagree. */
-function debugAgrees({ typeUrl, value }: Any, debug: unknown): boolean {
+function checkDebug({ typeUrl, value }: Any, debug: unknown, complain: Complain): void {
+  const name = packedTypeName(typeUrl);
+  const schema = conformanceRegistry.getMessage(name);
+  if (!schema) complain("connect-detail-debug-type", `a detail of the unknown type ${quote(name)} has debug`);
+  else if (!debugAgrees(schema, value, debug))
+    complain("connect-detail-debug", `debug is not the JSON form of the detail's ${name}`);
+}
+
+/** Accepts the bare message and its `Any` form. */
+function debugAgrees(schema: DescMessage, value: Uint8Array, debug: unknown): boolean {
   const registry = conformanceRegistry;
-  const schema = registry.getMessage(packedTypeName(typeUrl));
-  if (!schema) return true;
   const forms = [debug];
   if (isObject(debug) && packedTypeName(String(debug["@type"])) === schema.typeName) {
     const { "@type": _, ...bare } = debug;
