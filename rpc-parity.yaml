@@ -31,3 +31,12 @@ services:
     telemetry: true
     headers: *buyer
     normalisers: *orders
+
+  outbox:
+    schema: server-under-test/example-outbox/gen/outbox/v1/outbox_pb.ts
+    server:
+      folder: server-under-test/example-outbox
+      command: ["${node}", --import, tsx, server.ts, "${port}"]
+      shared: true
+    transports: [connect-h1]
+    suites: server-under-test/example-outbox/dispatch.yaml

@@ -1,4 +1,4 @@
-// Generates the example service's code. Its schema imports buf/validate/validate.proto, which npm ships only as a
+// Generates the example services' code. The shop imports buf/validate/validate.proto, which npm ships only as a
 // descriptor, so declarations enough for the compiler are printed from that into a temporary folder.
 import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -7,7 +7,8 @@ import { type DescEnum, type DescExtension, type DescField, type DescMessage, Sc
 import { file_buf_validate_validate as validate } from "@bufbuild/protovalidate/gen/buf/validate/validate_pb.js";
 import { execa } from "execa";
 
-const EXAMPLE = "server-under-test/example-service";
+/** By the first part of their protobuf package. */
+const EXAMPLES = { shop: "server-under-test/example-service", outbox: "server-under-test/example-outbox" };
 
 function printField(field: DescField | DescExtension): string {
   const label = field.oneof ? "" : field.fieldKind === "list" ? "repeated" : "optional";
@@ -38,13 +39,13 @@ const validateProto = [
   ...validate.extensions.map((extension) => `extend .${extension.extendee.typeName} { ${printField(extension)} }`),
 ].join("\n");
 
-const template = {
+const template = (example: string): object => ({
   version: "v2",
   clean: true,
   plugins: [
     {
       local: "protoc-gen-es",
-      out: `${EXAMPLE}/gen`,
+      out: `${example}/gen`,
       opt: [
         "target=ts",
         "import_extension=js",
@@ -52,17 +53,17 @@ const template = {
       ],
     },
   ],
-};
+});
 
 const folder = mkdtempSync(join(tmpdir(), "rpc-parity-example-"));
 try {
-  cpSync(`${EXAMPLE}/proto`, folder, { recursive: true });
   mkdirSync(join(folder, "buf/validate"), { recursive: true });
   writeFileSync(join(folder, "buf/validate/validate.proto"), validateProto);
-  await execa("buf", ["generate", folder, "--path", join(folder, "shop"), "--template", JSON.stringify(template)], {
-    preferLocal: true,
-    stdio: "inherit",
-  });
+  for (const [name, example] of Object.entries(EXAMPLES)) {
+    cpSync(`${example}/proto`, folder, { recursive: true });
+    const words = ["--path", join(folder, name), "--template", JSON.stringify(template(example))];
+    await execa("buf", ["generate", folder, ...words], { preferLocal: true, stdio: "inherit" });
+  }
 } finally {
   rmSync(folder, { recursive: true });
 }

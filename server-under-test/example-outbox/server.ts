@@ -1,0 +1,6 @@
+// `node --import tsx server.ts PORT`
+import { createServer } from "node:http";
+import { connectNodeAdapter } from "@connectrpc/connect-node";
+import { routes } from "./routes.js";
+
+createServer(connectNodeAdapter({ routes })).listen(Number(process.argv[2]), "127.0.0.1");
