@@ -1,5 +1,6 @@
 // Runs scripted calls through client and server programs.
 import { type Credentials, makeCredentials } from "../contract/certificates.js";
+import { HTTPVersion } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { file_connectrpc_conformance_v1_service } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import { groupBy } from "../judge/group-by.js";
 import type { Implementation } from "../plan/implementation.js";
@@ -111,5 +112,8 @@ function pairKey({ client, server, inProcess }: PlannedCall): string {
 }
 
 function batchKey(call: PlannedCall): string {
-  return [pairKey(call), call.run.at.transport, call.run.at.tls].join("\n");
+  const { at } = call.run;
+  // A client chooses its own connections, so only a server of its own keeps such a run from breaking others.
+  const apart = call.case.breaksConnection && call.setting.version === HTTPVersion.HTTP_VERSION_2;
+  return [pairKey(call), at.transport, at.tls, apart && call.case.record.name + JSON.stringify(at)].join("\n");
 }

@@ -60,7 +60,7 @@ function journalMismatches({ journal }: Call, expected: JournalExpectation): Mis
 
 function wireMismatches({ complaints = [] }: Call, { compat }: JudgeOptions): Mismatch[] {
   return complaints
-    .filter(({ beyondCompat }) => !(compat && beyondCompat))
+    .filter(({ beyondCompat, compatOnly }) => !(compat ? beyondCompat : compatOnly))
     .map(({ check, message, level, rule }) => ({
       path: `wire.${check}`,
       value: message,

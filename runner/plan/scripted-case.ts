@@ -9,7 +9,7 @@ import {
 import { StreamType } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { HeaderSchema } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import type { TestCase } from "../gen/connectrpc/conformance/v1/suite_pb.js";
-import { Level as LevelNumber, ServerScriptSchema } from "../gen/rpcparity/v1/wire_pb.js";
+import { CutKind, Level as LevelNumber, ServerScriptSchema } from "../gen/rpcparity/v1/wire_pb.js";
 import type { Payload } from "../recording/observation.js";
 import type { CaseRecord, Expectation, JournalExpectation, Level, ScriptedCall } from "../recording/records.js";
 import { INPUT_ENDS, ScriptedCallReader } from "../recording/scripted-call.js";
@@ -25,6 +25,8 @@ export interface ScriptedCase {
   encodedRequest: Uint8Array;
   /** The longest that its delays can keep the call waiting. */
   scriptedMs: number;
+  /** The server closes the connection, or stops it from taking more calls. */
+  breaksConnection: boolean;
   reader: ScriptedCallReader;
   needs: Record<Role, Extension[]>;
 }
@@ -89,6 +91,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
       requestDelayMs * request.requestMessages.length +
       Math.max(replyDelays, cancelAfterMs) +
       (readStall?.durationMs ?? 0),
+    breaksConnection: breaksConnection(testCase),
     reader,
     needs: {
       client: extensions(handMade.client, readStall !== undefined),
@@ -104,6 +107,11 @@ function cancelsAbruptly({ cancel, streamType, requestDelayMs }: ClientCompatReq
   if (timing.case === "afterNumResponses" && streamType !== StreamType.FULL_DUPLEX_BIDI_STREAM) return false;
   const duringUpload = timing.case === "afterNumResponses" || timing.case === "beforeCloseSend";
   return (duringUpload ? requestDelayMs : (timing.value ?? 0)) < ABRUPT_CANCEL_MS;
+}
+
+function breaksConnection({ serverScript }: TestCase): boolean {
+  const kind = serverScript?.body?.cut?.kind;
+  return serverScript?.gracefulGoaway === true || kind === CutKind.DISCONNECT || kind === CutKind.GOAWAY;
 }
 
 /** Directions for the server travel as request headers, which every client passes on. */

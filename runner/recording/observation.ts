@@ -91,6 +91,8 @@ export interface Complaint {
   rule: string;
   level: "must" | "should";
   beyondCompat: boolean;
+  /** Only connectconformance demands it, so it counts only under `--compat`. */
+  compatOnly?: true;
 }
 
 export interface Telemetry {

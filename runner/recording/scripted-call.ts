@@ -132,6 +132,7 @@ function complaintsOf(wire: WireReport | undefined): Complaint[] {
     rule,
     level: level === Level.SHOULD ? "should" : "must",
     beyondCompat,
+    compatOnly: level === Level.PARITY || undefined,
   }));
 }
 

@@ -15,7 +15,7 @@ import { Report } from "../report.js";
 import { ServerCall } from "./call.js";
 import { checkRequest, hasExpectations } from "./checks.js";
 import { withCors } from "./cors.js";
-import type { ServerExchange } from "./exchange.js";
+import { CLIENT_GONE, type ServerExchange } from "./exchange.js";
 import { Expectations } from "./expectations.js";
 import { handle } from "./handlers.js";
 import { chooseCompression, type Declared, readDeclared, readScript } from "./request.js";
@@ -55,8 +55,7 @@ export class Visit {
     const { verb, target, fields } = exchange.request;
     const sink = journal.attempt ? this.host.sink : undefined;
     if (sink) journal.requestHeaders = listOfFields(fields).map((field) => create(HeaderFieldSchema, field));
-    const opening =
-      sink && setImmediate(() => sink({ ...journal, requests: [...journal.requests], wire: report.toMessage() }));
+    const opening = sink && setImmediate(() => sink(this.openJournal()));
     report.trace?.fields(">", `${verb} ${target}`, fields);
     if (this.judging) this.checkHead();
     try {
@@ -69,10 +68,18 @@ export class Visit {
       resetSafely(() => exchange.output.destroy(error as Error));
     }
     if (this.judging) this.checkBody();
+    // What the client still sends is read and dropped.
+    exchange.inbox.close(CLIENT_GONE);
     clearImmediate(opening);
     journal.closed = true;
     journal.wire = report.toMessage();
     sink?.(journal);
+  }
+
+  /** Whether a handler runs is settled only at the close. */
+  private openJournal(): Journal {
+    const { journal, report } = this;
+    return { ...journal, requests: [...journal.requests], handlerSkipped: false, wire: report.toMessage() };
   }
 
   private checkHead(): void {
