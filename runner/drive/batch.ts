@@ -8,6 +8,7 @@ import { isSleeper, type Job, type JobEnd } from "./job.js";
 import type { DriveOptions } from "./options.js";
 import { outcomeOf } from "./outcome.js";
 import { type Keys, RequestEncoder, serverRequest } from "./requests.js";
+import type { ReadyServer } from "./server-pool.js";
 import { ServerProcess } from "./server-process.js";
 import { within } from "./within.js";
 import type { Sink } from "./workload.js";
@@ -20,8 +21,8 @@ export interface Pairing {
   everStarted: boolean;
   everAnswered: boolean;
   failure?: string;
-  /** How often each run has been sent, where it has been. */
-  sent: Map<PlannedCall, number>;
+  /** How often each run has been sent, by its name. */
+  sent: Map<string, number>;
   active: Set<Batch>;
 }
 
@@ -32,6 +33,8 @@ const SLOW_FAILURE_MS = 5000;
 export class Batch {
   private readonly jobs = new Set<Job>();
   private server: ServerProcess | undefined;
+  private address: ReadyServer["address"] | undefined;
+  private hung = false;
   private unsent: number;
   private answered = false;
   private failure: string | undefined;
@@ -47,26 +50,32 @@ export class Batch {
     this.unsent = calls.length;
   }
 
-  async run(keys: Keys): Promise<void> {
-    const encoder = await this.start(keys);
+  /** Uses `kept` in place of a new server. With `keep`, returns a server that has behaved and leaves it running. */
+  async run(keys: Keys, kept: ReadyServer | undefined, keep: boolean): Promise<ReadyServer | undefined> {
+    this.answered = kept !== undefined;
+    const encoder = await this.start(keys, kept);
     if (typeof encoder === "string") {
       const unsent = this.server === undefined && this.pairing.lane.failure !== undefined;
       for (const { run } of this.calls) this.sink.attempt(run, { kind: "errored", message: encoder, unsent });
-      return;
+      return kept;
     }
     this.pairing.active.add(this);
     await this.makeCalls(encoder);
     this.pairing.active.delete(this);
-    const complaint = await this.server?.stop();
+    const { server, address } = this;
+    if (keep && server?.isRunning && address && !this.failure && !this.hung) return { server, address };
+    const complaint = await server?.stop();
     if (complaint) this.sink.fault(complaint);
+    return undefined;
   }
 
   /** Gives a message if the calls cannot be made. */
-  private async start(keys: Keys): Promise<RequestEncoder | string> {
+  private async start(keys: Keys, kept: ReadyServer | undefined): Promise<RequestEncoder | string> {
     const { pairing, options } = this;
     const failure = pairing.lane.failure ?? pairing.failure;
     if (failure) return failure;
     if (!pairing.serverLaunch) return new RequestEncoder(undefined, keys, options);
+    if (kept) return this.use(kept, keys);
     const [first] = this.calls;
     options.log?.server({
       runCount: this.calls.length,
@@ -84,8 +93,13 @@ export class Batch {
       return address;
     }
     pairing.everStarted = true;
-    void this.server.failure.then((message) => this.abandon(message));
-    return new RequestEncoder(address, keys, options);
+    return this.use({ server: this.server, address }, keys);
+  }
+
+  private use({ server, address }: ReadyServer, keys: Keys): RequestEncoder {
+    [this.server, this.address] = [server, address];
+    server.onFailure = (message) => this.abandon(message);
+    return new RequestEncoder(address, keys, this.options);
   }
 
   private async makeCalls(encoder: RequestEncoder): Promise<void> {
@@ -111,8 +125,8 @@ export class Batch {
       end = resolve;
     });
     const nextAttempt: Job["nextAttempt"] = () => {
-      const number = (this.pairing.sent.get(call) ?? 0) + 1;
-      this.pairing.sent.set(call, number);
+      const number = (this.pairing.sent.get(call.run.name) ?? 0) + 1;
+      this.pairing.sent.set(call.run.name, number);
       if (--this.unsent === 0) this.allSent();
       const name = number === 1 ? call.run.name : `${call.run.name}#${number}`;
       return { name, frame: encoder.frame(call, name) };
@@ -136,6 +150,7 @@ export class Batch {
 
   private afterHang({ client, server, run }: PlannedCall): void {
     const { pairing } = this;
+    this.hung = true;
     const pair = `client ${client.name} and server ${server.name}`;
     const report = (what: string): string => this.server?.report(what) ?? `server ${server.name} ${what}`;
     if (pairing.lane.isOutOfPatience || !pairing.everAnswered) {

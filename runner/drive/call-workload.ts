@@ -12,44 +12,55 @@ import { ClientLane } from "./client-lane.js";
 import { prepareLaunch } from "./launch.js";
 import type { DriveOptions } from "./options.js";
 import type { Keys } from "./requests.js";
+import { ServerPool } from "./server-pool.js";
 import { Slots } from "./slots.js";
 import type { Sink, Workload } from "./workload.js";
 
 const DEFAULT_BUSY_SERVERS = 4;
 /** Counting those that only wait for a scripted delay or are shutting down. */
 const DEFAULT_LIVE_SERVERS = 16;
+/** Counting those that are kept for a later batch. */
+const DEFAULT_KEPT_SERVERS = 32;
 const CALLS_IN_FLIGHT: Record<Pace, number> = { full: Number.POSITIVE_INFINITY, quiet: 8, alone: 1 };
 
 export class CallWorkload implements Workload {
-  readonly cases: PlannedCase[];
   readonly schemas: Workload["schemas"] = [file_connectrpc_conformance_v1_service];
   /** A message stands for a program that could not be built. */
   private readonly launches = new Map<Implementation, Launch | string>();
   private readonly lanes = new Map<Implementation, ClientLane>();
   private readonly pairings = new Map<string, Pairing>();
   private readonly credentials = new Map<"server" | "client", Promise<Credentials>>();
+  private readonly servers = new ServerPool();
 
+  /** Between calls of `drive`, `plan` may be replaced with one for the same implementations. */
   constructor(
-    private readonly plan: CallPlan,
+    public plan: CallPlan,
     private readonly options: DriveOptions,
-  ) {
-    this.cases = plan.cases;
+  ) {}
+
+  get cases(): PlannedCase[] {
+    return this.plan.cases;
   }
 
-  async drive(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
-    const calls = runs.flatMap((run) => this.plan.calls.get(run) ?? []);
-    // Before any clock starts.
+  /** Builds the programs that `calls` need, before any clock starts. */
+  async prepare(calls: PlannedCall[], sink: Sink): Promise<void> {
     for (const program of new Set(
       calls.flatMap(({ client, server, inProcess }) => (inProcess ? [client] : [client, server])),
     )) {
       if (!this.launches.has(program)) this.launches.set(program, await prepareLaunch(program, program.role, sink));
     }
-    const { maxServers, parallel = Number.POSITIVE_INFINITY } = this.options;
+  }
+
+  async drive(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
+    const calls = runs.flatMap((run) => this.plan.calls.get(run) ?? []);
+    await this.prepare(calls, sink);
+    const { maxServers, keepServers = false, parallel = Number.POSITIVE_INFINITY } = this.options;
     const live = new Slots(pace === "alone" ? 1 : (maxServers ?? DEFAULT_LIVE_SERVERS));
     const busy = new Slots(maxServers ?? DEFAULT_BUSY_SERVERS);
-    // Servers without TLS go first, and have work while the keys are being made.
+    // Kept servers go before they are stopped to make room. Those without TLS have work while the keys are being made.
+    const needsStart = (call: PlannedCall): number => Number(!this.servers.has(batchKey(call)));
     const batches = [...groupBy(calls, batchKey).values()].sort(
-      ([a], [b]) => Number(a.setting.tls) - Number(b.setting.tls),
+      ([a], [b]) => needsStart(a) - needsStart(b) || Number(a.setting.tls) - Number(b.setting.tls),
     );
     await Promise.all(
       batches.map(async (batch) => {
@@ -60,7 +71,13 @@ export class CallWorkload implements Workload {
           for (const { run } of batch) sink.attempt(run, { kind: "errored", message: pairing });
         } else {
           pairing.lane.limit = Math.min(parallel, CALLS_IN_FLIGHT[pace]);
-          await new Batch(batch, pairing, sink, this.options, releaseBusy).run(await this.keysFor(batch[0]));
+          const keys = await this.keysFor(batch[0]);
+          const berth = pairing.serverLaunch
+            ? await this.servers.enter(batchKey(batch[0]), maxServers ?? DEFAULT_KEPT_SERVERS, sink)
+            : undefined;
+          const calling = new Batch(batch, pairing, sink, this.options, releaseBusy);
+          const reusable = await calling.run(keys, berth?.kept, keepServers || pace !== "full");
+          berth?.leave(reusable);
         }
         releaseBusy();
         releaseLive();
@@ -71,6 +88,7 @@ export class CallWorkload implements Workload {
   async close(sink: Sink): Promise<void> {
     const complaints = await Promise.all([...this.lanes.values()].map((lane) => lane.close()));
     for (const message of complaints.flat()) sink.fault(message);
+    await this.servers.close(sink);
   }
 
   private pairingFor(call: PlannedCall): Pairing | string {

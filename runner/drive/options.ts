@@ -8,6 +8,8 @@ export interface DriveOptions {
   trace?: boolean;
   /** A strict limit on server processes. Left out, a server that is only waiting does not count. */
   maxServers?: number;
+  /** Leave servers running for the cases that are still to come. Those that repeats start always are. */
+  keepServers?: boolean;
   /** A strict limit on calls in flight. */
   parallel?: number;
   /** The most copies of one client program. */

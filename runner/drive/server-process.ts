@@ -21,6 +21,8 @@ export class ServerProcess {
   readonly journals: Journals = new Journals();
   /** Settles with a message if the server breaks the contract or dies. */
   readonly failure: Promise<string>;
+  /** Told of that failure. Each batch that uses the server takes the place of the one before. */
+  onFailure: ((message: string) => void) | undefined;
   private readonly program: Program;
   private readonly announced: Promise<ServerCompatResponse>;
   private announce: ((address: ServerCompatResponse) => void) | undefined;
@@ -35,6 +37,7 @@ export class ServerProcess {
     });
     this.program = new Program(launch, MIB, (bytes) => this.receive(bytes), options);
     this.failure = this.program.failure;
+    void this.failure.then((message) => this.onFailure?.(message));
     this.program.child.stdin.end(encodeFrame(toBinary(ServerCompatRequestSchema, request)));
   }
 

@@ -6,15 +6,17 @@ import packageJson from "../../package.json" with { type: "json" };
 import type { Sink, Workload } from "../drive/workload.js";
 import { groupBy } from "../judge/group-by.js";
 import { Judge } from "../judge/judge.js";
+import type { Repeat } from "../judge/repeats.js";
 import { takeShard } from "../plan/shard.js";
 import { describeSchemas } from "../recording/descriptors.js";
-import { FORMAT, FORMAT_VERSION, type Header, type RunDescription } from "../recording/header.js";
+import { FORMAT, FORMAT_VERSION, type Header, type RunDescription, type Shard } from "../recording/header.js";
 import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
 import { Secrets } from "../recording/secrets.js";
 import { RecordingWriter } from "../recording/writer.js";
 import type { Progress } from "../report/progress.js";
 import type { Report } from "../report/report.js";
 import { judgeRecordings } from "./judging.js";
+import { settle } from "./settle.js";
 
 export interface SessionOptions {
   /** Where to keep the recording. */
@@ -46,6 +48,18 @@ export async function runSession(
           options.shard,
         );
   const cases = shard ? shard.positions.flatMap((position) => whole[position] ?? []) : whole;
+  const schemas = workloads.flatMap((workload) => workload.schemas);
+  const plan = cases.map(({ planned }) => planned);
+  const writer = startRecording({ plan, schemas, shard }, description, options);
+  return new Session(cases, writer, options.progress).run(workloads);
+}
+
+/** Writes the header and the plan. */
+export function startRecording(
+  { plan, schemas, shard }: { plan: PlannedCase[]; schemas: Workload["schemas"]; shard?: Shard },
+  description: RunDescription,
+  options: SessionOptions,
+): RecordingWriter {
   const header: Header = {
     format: FORMAT,
     version: FORMAT_VERSION,
@@ -53,14 +67,14 @@ export async function runSession(
     node: process.versions.node,
     platform: process.platform,
     startedAt: new Date().toISOString(),
-    caseCount: cases.length,
+    caseCount: plan.length,
     shard,
     ...description,
-    descriptors: options.record ? describeSchemas(workloads.flatMap(({ schemas }) => schemas)) : "",
+    descriptors: options.record ? describeSchemas(schemas) : "",
   };
   const writer = new RecordingWriter(options.record ?? temporaryFile(), header, options.secrets ?? new Secrets());
-  writer.addPlan(cases.map(({ planned }) => planned));
-  return new Session(cases, writer, options.progress).run(workloads);
+  writer.addPlan(plan);
+  return writer;
 }
 
 class Session {
@@ -101,19 +115,12 @@ class Session {
   /** Offers the judge every case until it has taken them all. Says whether any run had to be repeated. */
   private async settle(judge: Judge): Promise<boolean> {
     const { recording } = this.writer;
-    let open = [...recording.cases.keys()];
-    for (let round = 0; ; round++) {
-      const repeats = open.flatMap((index) => {
-        const { planned, attempts } = recording.readCase(index);
-        return judge.offer(planned, attempts).flatMap(({ run, pace }) => {
-          const home = this.homes.get(run.name);
-          return home ? [{ ...home, pace }] : [];
-        });
-      });
-      if (repeats.length === 0) return round > 0;
-      for (const [pace, homes] of groupBy(repeats, (repeat) => repeat.pace)) await this.drive(homes, pace);
-      open = [...new Set(repeats.map(({ caseIndex }) => caseIndex))];
-    }
+    const offer = (index: number): Repeat[] => {
+      const { planned, attempts } = recording.readCase(index);
+      return judge.offer(planned, attempts);
+    };
+    const homesOf = (runs: RunRecord[]): Home[] => runs.flatMap(({ name }) => this.homes.get(name) ?? []);
+    return settle([...recording.cases.keys()], offer, (runs, pace) => this.drive(homesOf(runs), pace));
   }
 
   private async drive(homes: Home[], pace: Pace): Promise<void> {

@@ -1,0 +1,54 @@
+// The servers of a workload between its batches, so that a later batch need not start its own.
+import type { ServerCompatResponse } from "../gen/connectrpc/conformance/v1/server_compat_pb.js";
+import type { ServerProcess } from "./server-process.js";
+import type { Sink } from "./workload.js";
+
+export interface ReadyServer {
+  server: ServerProcess;
+  address: ServerCompatResponse;
+}
+
+/** A batch's right to one server process. */
+export interface Berth {
+  /** One that an earlier batch of the same kind left running. */
+  kept?: ReadyServer;
+  /** Ends the right, and leaves `reusable` running. */
+  leave(reusable?: ReadyServer): void;
+}
+
+export class ServerPool {
+  /** Oldest first. */
+  private readonly idle = new Map<string, ReadyServer>();
+  private inUse = 0;
+
+  has(key: string): boolean {
+    return this.idle.has(key);
+  }
+
+  /** Stops an idle server if a new one would take the number alive past `limit`. */
+  async enter(key: string, limit: number, sink: Sink): Promise<Berth> {
+    this.inUse++;
+    const own = this.idle.get(key);
+    const kept = own?.server.isRunning ? own : undefined;
+    const [oldest] = this.idle.keys();
+    if (kept) this.idle.delete(key);
+    else if (own) await this.stop(key, sink);
+    else if (oldest !== undefined && this.inUse + this.idle.size > limit) await this.stop(oldest, sink);
+    const leave: Berth["leave"] = (reusable) => {
+      this.inUse--;
+      if (reusable) this.idle.set(key, reusable);
+    };
+    return { kept, leave };
+  }
+
+  async close(sink: Sink): Promise<void> {
+    await Promise.all([...this.idle.keys()].map((key) => this.stop(key, sink)));
+  }
+
+  private async stop(key: string, sink: Sink): Promise<void> {
+    const server = this.idle.get(key)?.server;
+    this.idle.delete(key);
+    const complaint = await server?.stop();
+    if (complaint) sink.fault(complaint);
+  }
+}
