@@ -34,6 +34,13 @@ await Promise.all([
   build({ ...shared, entryPoints: { ...programEntries("main.ts"), reaper: "runner/drive/reaper.ts" }, outdir: "dist" }),
   // What a browser client runs in its page.
   build({ bundle: true, entryPoints: programEntries("page.ts"), outdir: "dist", entryNames: "[dir]/[name].page" }),
+  // What `--html` puts into its page.
+  build({
+    bundle: true,
+    minify: true,
+    entryPoints: ["runner/report/page/main.ts", "runner/report/page/style.css"],
+    outdir: "dist/report-page",
+  }),
   // Split, so that a command loads only what it uses.
   build({
     ...shared,

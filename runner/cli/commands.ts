@@ -39,6 +39,7 @@ export function commandLine(words: string[]): Command {
   addOutputFlags(addWaiverFlags(report, "use this file in place of the project's recorded waivers"))
     .argument("<recording...>")
     .option("--strict", "fail on a broken `should` too")
+    .option("--trace", "show the HTTP exchange under each failure, where it was recorded")
     .action(async (paths, flags) => (await import("./report.js")).report(paths, flags));
 
   program

@@ -5,6 +5,8 @@ import packageJson from "../../package.json" with { type: "json" };
 export interface OutputFlags {
   reportJson?: string;
   junit?: string;
+  html?: string;
+  markdown?: string;
 }
 
 /** For the commands that make calls. */
@@ -43,7 +45,9 @@ export function integer(value: string): number {
 export function addOutputFlags(command: Command): Command {
   return command
     .option("--report-json <file>", "write every verdict and finding as JSON")
-    .option("--junit <file>", "write JUnit XML");
+    .option("--junit <file>", "write JUnit XML")
+    .option("--html <file>", "write a page to explore, which works offline")
+    .option("--markdown <file>", "write the scorecard and the findings as Markdown");
 }
 
 export function addFilterFlags(command: Command): Command {

@@ -20,6 +20,8 @@ type Render = (report: Report) => Iterable<string>;
 const FORMATS: Record<keyof OutputFlags, () => Promise<Render>> = {
   reportJson: async () => (await import("../report/json.js")).jsonReport,
   junit: async () => (await import("../report/junit.js")).junitReport,
+  html: async () => (await import("../report/html.js")).htmlReport,
+  markdown: async () => (await import("../report/markdown.js")).markdownReport,
 };
 
 function requested(flags: OutputFlags): { path: string; load: () => Promise<Render> }[] {

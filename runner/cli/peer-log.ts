@@ -5,7 +5,7 @@ import { PatternSet } from "../input/pattern.js";
 import type { Permutation } from "../plan/peer-permutations.js";
 import type { CallPlan } from "../plan/planned-call.js";
 import type { Suite } from "../plan/suite-file.js";
-import { indented, inert } from "../report/text.js";
+import { inert, inertLines } from "../report/text.js";
 import type { PeerFlags } from "./peer-flags.js";
 import type { PeerPrograms } from "./peer-programs.js";
 
@@ -64,12 +64,21 @@ export function runLog({ mode }: PeerPrograms, { vv }: PeerFlags): DriveOptions[
 /** Passes a program's log on as text, up to a limit that keeps a flood from burying the report. */
 export function echoStderr(label: string, stderr: Readable): void {
   let passed = 0;
+  // Only whole lines go out: two harmless halves could make a command to the terminal's or the log's reader.
+  let unfinished = "";
+  const flush = (): void => {
+    if (unfinished !== "") process.stderr.write(`${inertLines(unfinished)}\n`);
+    unfinished = "";
+  };
   const echo = (text: string): void => {
-    process.stderr.write(indented(text, "").join("\n"));
+    const end = text.lastIndexOf("\n") + 1;
+    if (end > 0) process.stderr.write(inertLines(unfinished + text.slice(0, end)));
+    unfinished = end > 0 ? text.slice(end) : unfinished + text;
     passed += text.length;
     if (passed < MAX_ECHOED_MIB * 1024 * 1024) return;
     stderr.off("data", echo);
-    process.stderr.write(`\n${label} has written over ${MAX_ECHOED_MIB} MiB to stderr; the rest is not shown\n`);
+    flush();
+    process.stderr.write(`${label} has written over ${MAX_ECHOED_MIB} MiB to stderr; the rest is not shown\n`);
   };
-  stderr.on("data", echo);
+  stderr.on("data", echo).on("close", flush);
 }

@@ -46,7 +46,7 @@ export async function runPeerForm(command: string[], flags: PeerFlags, words: st
     shard,
     progress,
   });
-  await conclude(report, peerReport(report, styleFor(process.stdout)), flags);
+  await conclude(report, peerReport(report, styleFor(process.stdout, flags)), flags);
 }
 
 function checkFlags(mode: Mode, { port, bind, cert, key, parallel, maxServers = 1 }: PeerFlags): void {
@@ -91,7 +91,7 @@ function describe(
   const used = [...new Set([...calls.values()].flatMap(({ client, server }) => [client, server]))];
   return {
     invocation: invocationOf(words),
-    programs: programRecords(used),
+    programs: programRecords(used, ({ builtIn }) => builtIn),
     rules: {
       waivers: used.filter(({ standIn }) => standIn).flatMap((program) => waiversOf(program, true)),
       blindSpots: [],

@@ -15,6 +15,7 @@ export interface ReportFlags extends OutputFlags {
   /** False for `--no-waivers`. */
   waivers?: string | false;
   strict?: boolean;
+  trace?: boolean;
 }
 
 export async function report(paths: string[], flags: ReportFlags): Promise<void> {
@@ -27,7 +28,7 @@ export async function report(paths: string[], flags: ReportFlags): Promise<void>
     strict: flags.strict ?? header.rules.strict,
   });
   const whole = { ...judged, header: { ...header, shard: undefined, waiverFile: flags.waivers || header.waiverFile } };
-  await conclude(whole, terminalReport(whole, styleFor(process.stdout)), flags);
+  await conclude(whole, terminalReport(whole, styleFor(process.stdout, flags)), flags);
 }
 
 function waiversFor({ rules }: Header, { waivers }: ReportFlags): Waiver[] {

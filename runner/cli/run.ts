@@ -55,7 +55,7 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
     secrets,
     progress: new Progress(process.stderr),
   });
-  await conclude(report, terminalReport(report, styleFor(process.stdout)), flags);
+  await conclude(report, terminalReport(report, styleFor(process.stdout, flags)), flags);
 }
 
 function selectWaivers({ config, waiverFile }: Project, programs: Implementation[], { waivers }: RunFlags): Waiver[] {

@@ -3,7 +3,7 @@ import type { DriveOptions } from "../drive/options.js";
 import { InputError } from "../input/input-error.js";
 import { readPatterns } from "../input/pattern-file.js";
 import { RunFilter } from "../plan/filter.js";
-import type { Implementation } from "../plan/implementation.js";
+import { type Implementation, isReference } from "../plan/implementation.js";
 import type { Invocation, ProgramRecord } from "../recording/header.js";
 import type { Report } from "../report/report.js";
 import type { DriveFlags, OutputFlags } from "./flags.js";
@@ -16,14 +16,16 @@ export function filterOf({ run, skip }: Pick<DriveFlags, "run" | "skip">): RunFi
   return new RunFilter(readPatterns(run), readPatterns(skip));
 }
 
-export function driveOptionsOf({ trace, maxServers, parallel, clientProcesses, timeLimits }: DriveFlags): DriveOptions {
+export function driveOptionsOf(flags: DriveFlags): DriveOptions {
+  const { maxServers, parallel, clientProcesses, timeLimits } = flags;
   const limits = { "--max-servers": maxServers, "--parallel": parallel, "--client-processes": clientProcesses };
   for (const [flag, value] of Object.entries(limits))
     if (value === 0) throw new InputError(`${flag} has to be at least 1`);
   // Whoever allows one server at a time, or one debugger, has a program that cannot run beside itself.
   const single = maxServers === 1 || !timeLimits;
   return {
-    trace,
+    // A repeat might not fail as the first attempt did, so every call is traced.
+    trace: flags.trace || flags.html !== undefined,
     maxServers: timeLimits ? maxServers : 1,
     parallel,
     clientProcesses: single ? 1 : clientProcesses,
@@ -40,12 +42,17 @@ export function invocationOf(words: string[]): Invocation {
   return { before, after: words.slice(end) };
 }
 
-export function programRecords(programs: Implementation[]): ProgramRecord[] {
-  return programs.map(({ role, name, version }) => ({ role, name, version }));
+export function programRecords(programs: Implementation[], isPartner = isReference): ProgramRecord[] {
+  return programs.map((program) => {
+    const { role, name, version } = program;
+    return { role, name, version, partner: isPartner(program) || undefined };
+  });
 }
 
 /** Prints the report, writes the files, and sets the exit code. */
 export async function conclude(report: Report, text: string, flags: OutputFlags): Promise<void> {
+  // First, so that the report's closing lines stay the last.
+  if (process.env.GITHUB_ACTIONS === "true") (await import("./github.js")).tellGitHub(report);
   process.stdout.write(text);
   process.exitCode = report.judgement.green ? 0 : 1;
   await writeOutputs(report, flags);

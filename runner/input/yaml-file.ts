@@ -42,6 +42,17 @@ export class YamlFile {
     return this.#linesBefore(this.nodeAt(keys)?.offset ?? 0).length;
   }
 
+  /** `file:line` for each place. The text is read once if they come in order. */
+  sourcesOf(places: readonly { offset: number }[]): string[] {
+    let [read, line] = [0, 1];
+    return places.map(({ offset }) => {
+      const between = this.#text.slice(Math.min(read, offset), Math.max(read, offset));
+      line += Math.sign(offset - read) * (between.split("\n").length - 1);
+      read = offset;
+      return `${this.path}:${line}`;
+    });
+  }
+
   errorOn({ offset }: { offset: number }, message: string): InputError {
     const lines = this.#linesBefore(offset);
     return new InputError(`${this.path}:${lines.length}:${(lines.at(-1) ?? "").length + 1}: ${message}`);

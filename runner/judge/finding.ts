@@ -46,6 +46,8 @@ export interface Example {
   at: Coordinates;
   /** What `--run` takes to repeat the case. */
   pattern: string;
+  /** Where a user's case is written, as `file:line`. */
+  source?: string;
   /** The call of a scenario that the finding is about. */
   call?: string;
   journal?: Json;

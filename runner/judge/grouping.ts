@@ -113,6 +113,7 @@ function exampleOf({ run, observations }: Subject, path: string, record: CaseRec
     run: run.name,
     at: run.at,
     pattern: record.pattern ?? record.name,
+    source: record.source,
     call: record.call || !call ? undefined : call.step ? `${call.method} (${call.step})` : call.method,
     journal: journal && Object.fromEntries(journal.map(([key, value]) => [key, abbreviate(value as Json)])),
     trace: call?.trace,

@@ -62,6 +62,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
     name: caseName(suite, testCase),
     suite: suite.definition.name,
     subject: suite.definition.subject || suite.definition.name,
+    source: suite.sources?.get(testCase),
     call: {
       streamType,
       timeoutMs,

@@ -22,6 +22,8 @@ export function takeShard(cases: PlannedCase[], written: string): Shard {
     return lightest === index - 1 ? [position] : [];
   });
   const digest = createHash("sha256");
-  for (const { case: record, runs } of cases) digest.update(JSON.stringify([record, runs.map(({ name }) => name)]));
+  // Each job may have the same files at other paths.
+  for (const { case: record, runs } of cases)
+    digest.update(JSON.stringify([{ ...record, source: undefined }, runs.map(({ name }) => name)]));
   return { index, count, plan: digest.digest("hex").slice(0, 16), positions: positions.sort((a, b) => a - b) };
 }

@@ -1,5 +1,5 @@
 import { conformanceRegistry as registry } from "../contract/registry.js";
-import { type TestSuite, TestSuiteSchema } from "../gen/connectrpc/conformance/v1/suite_pb.js";
+import { type TestCase, type TestSuite, TestSuiteSchema } from "../gen/connectrpc/conformance/v1/suite_pb.js";
 import { InputError, quote } from "../input/input-error.js";
 import { expected } from "../input/proto-scalar.js";
 import { fieldNamed, placeOf, readMessage } from "../input/proto-yaml.js";
@@ -15,6 +15,8 @@ export interface Suite {
   definition: TestSuite;
   /** A built-in suite that connectconformance has no counterpart of. */
   further: boolean;
+  /** Where each case is written, as `file:line`. Built-in suites have none. */
+  sources?: Map<TestCase, string | undefined>;
 }
 
 export interface SuiteOptions {
@@ -54,5 +56,7 @@ export function readSuite(written: YamlFile, { needsRules = false }: SuiteOption
   }
   const reader = new CaseReader(file, definition, needsRules);
   definition.testCases = cases.value.items.map((node) => reader.read(node));
-  return { file: file.path, definition, further: false };
+  const lines = file.sourcesOf(cases.value.items);
+  const sources = new Map(definition.testCases.map((testCase, index) => [testCase, lines[index]]));
+  return { file: file.path, definition, further: false, sources };
 }

@@ -14,6 +14,8 @@ export interface ProgramRecord {
   role: "client" | "server";
   name: string;
   version?: string;
+  /** It is there for others to be tested against, as the reference sides are. */
+  partner?: boolean;
 }
 
 /** How the runs are to be judged. Each field means what it does in the judge's options. */

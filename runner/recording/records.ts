@@ -20,6 +20,8 @@ export interface CaseRecord {
   name: string;
   suite: string;
   subject: string;
+  /** Where a user's case is written, as `file:line`. */
+  source?: string;
   /** What `--run` takes to select the case, where that is not its name. */
   pattern?: string;
   /** Present for a call to the conformance service; a scenario has none. */

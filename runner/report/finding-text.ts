@@ -38,8 +38,30 @@ export function placeText({ kind, unstable, tie, where, elsewhere, runCount }: F
   return `${kind === "parity" || elsewhere.length > 0 ? "Odd one out" : "Where"}: ${whereText(where)} (${runs})`;
 }
 
+export function outdatedWaiverText({ outdatedWaiver }: Finding): string | undefined {
+  return outdatedWaiver && `${outdatedWaiver} covers this path, but the values have changed`;
+}
+
+/** The differences as the lines of a diff, for places that have no room for two columns. */
+export function diffLines(finding: Finding): string[] {
+  const [ours, theirs] = sideLabels(finding).map(inert);
+  const more = finding.differences.length - MAX_DIFFERENCES_SHOWN;
+  return [
+    `--- ${ours}`,
+    `+++ ${theirs}`,
+    ...finding.differences
+      .slice(0, MAX_DIFFERENCES_SHOWN)
+      .flatMap(({ path, note, value, reference }) => [
+        `  ${inert(note ? `${path} (${note})` : path)}`,
+        `- ${valueText(value)}`,
+        `+ ${valueText(reference)}`,
+      ]),
+    ...(more > 0 ? [`  and ${count(more, "more path")}`] : []),
+  ];
+}
+
 export function findingText(finding: Finding, { style = PLAIN, repeat, waiverFile }: FindingTextOptions = {}): string {
-  const { cases, example, outdatedWaiver, rule } = finding;
+  const { cases, example, rule } = finding;
   const otherCases =
     cases.slice(1, 1 + MAX_CASES_NAMED).join(", ") + (cases.length > 1 + MAX_CASES_NAMED ? ", ..." : "");
   const fact = (label: string, text: string | undefined): string[] =>
@@ -53,9 +75,9 @@ export function findingText(finding: Finding, { style = PLAIN, repeat, waiverFil
     "",
     ...sideBySide(finding, style),
     "",
-    ...(example.trace?.flatMap((line) => indented(line, INDENT)) ?? []),
+    ...((style.trace && example.trace) || []).flatMap((line) => indented(line, INDENT)),
     ...fact("Also in", otherCases),
-    ...fact("Waiver", outdatedWaiver && `${outdatedWaiver} covers this path, but the values have changed`),
+    ...fact("Waiver", outdatedWaiverText(finding)),
     ...fact("Repeat", repeat),
     ...(waiverFile && finding.level === "must" ? waiverOffer(finding, waiverFile, style) : []),
   ]

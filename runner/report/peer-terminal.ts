@@ -3,14 +3,14 @@ import { failsTheRun, type Verdict } from "../judge/finding.js";
 import type { Report } from "./report.js";
 import { tally } from "./tally.js";
 import { causeBlocks } from "./terminal.js";
-import { count, indented, inert, type TextStyle } from "./text.js";
+import { count, firstLine, indented, inert, type TextStyle } from "./text.js";
 
 export function peerReport(report: Report, style: TextStyle): string {
   const { verdicts, findings } = report.judgement;
   const { compat } = report.header.rules;
   const listed = verdicts
     .filter((verdict) => verdict.outcome !== "passed" && verdict.outcome !== "skipped" && !verdict.missed)
-    .map((verdict) => ({ key: Buffer.from(verdict.name), text: entry(verdict) }))
+    .map((verdict) => ({ key: Buffer.from(verdict.name), text: entry(verdict, style) }))
     .sort((a, b) => Buffer.compare(a.key, b.key))
     .map(({ text }) => text);
   const causes = causeBlocks(report, compat ? [] : findings, style).filter((block) => block !== "");
@@ -24,12 +24,12 @@ export function peerReport(report: Report, style: TextStyle): string {
   return `${parts.join("\n\n")}\n`;
 }
 
-function entry({ name, outcome, reason = "", trace }: Verdict): string {
+function entry({ name, outcome, reason = "", trace }: Verdict, style: TextStyle): string {
   if (outcome === "passed-unexpectedly") return `FAILED: ${inert(name)} was expected to fail but did not`;
   const known = outcome === "failed-as-expected";
   // The whole message of a program's fault stands once, below the list.
-  const reasons = outcome === "errored" ? (reason.split("\n")[0] ?? "") : reason;
-  const exchange = trace && !known ? ["---- HTTP Trace ----", ...trace, "--------------------"] : [];
+  const reasons = outcome === "errored" ? firstLine(reason) : reason;
+  const exchange = style.trace && trace && !known ? ["---- HTTP Trace ----", ...trace, "--------------------"] : [];
   return [
     known ? `INFO: ${inert(name)} failed (as expected):` : `FAILED: ${inert(name)}:`,
     ...[reasons, ...exchange].flatMap((text) => indented(text, "\t")),

@@ -18,8 +18,12 @@ const COLUMNS: Record<Verdict["outcome"], keyof Tally> = {
   skipped: "skipped",
 };
 
+export function markOf({ outcome }: Verdict): keyof Tally {
+  return COLUMNS[outcome];
+}
+
 export function tally(verdicts: Verdict[]): Tally {
   const counts: Tally = { passed: 0, known: 0, failed: 0, errored: 0, skipped: 0 };
-  for (const { outcome } of verdicts) counts[COLUMNS[outcome]]++;
+  for (const verdict of verdicts) counts[markOf(verdict)]++;
   return counts;
 }

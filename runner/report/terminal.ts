@@ -1,10 +1,18 @@
 // The report that ends `run` and `report`.
-import { TRANSPORTS } from "../contract/transports.js";
-import { type Finding, failsTheRun, type Judgement, type Verdict } from "../judge/finding.js";
+import { type Finding, failsTheRun, type Verdict } from "../judge/finding.js";
 import { groupBy } from "../judge/group-by.js";
 import { findingText, findingTitle } from "./finding-text.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
+import {
+  normaliserLines,
+  shardText,
+  skipLines,
+  staleText,
+  totalLines,
+  transportOrder,
+  unobservedLines,
+} from "./summary.js";
 import { tally } from "./tally.js";
 import { count, indented, inert, paint, type TextStyle, whereText } from "./text.js";
 
@@ -16,8 +24,8 @@ export function terminalReport(report: Report, style: TextStyle): string {
   return blocks([
     ...tables(judgement.verdicts, style),
     waivedList(judgement.findings, style),
-    skipList(judgement.verdicts, style),
-    limitsList(judgement, style),
+    list("Skipped", skipLines(judgement), style),
+    list("Not compared", [...unobservedLines(judgement), ...normaliserLines(judgement)], style),
     ...causeBlocks(report, judgement.findings, style),
     totals(report, style),
   ]);
@@ -39,10 +47,10 @@ export function causeBlocks({ judgement, header }: Report, findings: Finding[], 
     open.length > shown.length
       ? `${count(open.length - shown.length, "more finding")}: --html and --report-json have all.`
       : "",
-    ...judgement.staleWaivers.map(({ source, reason }) =>
+    ...judgement.staleWaivers.map((waiver) =>
       [
-        `${paint(style, "red", "STALE")} ${inert(`the waiver at ${source} matches nothing that happened. Remove or correct it.`)}`,
-        ...indented(`Its reason: ${reason}`, "   "),
+        `${paint(style, "red", "STALE")} ${inert(staleText(waiver))}`,
+        ...indented(`Its reason: ${waiver.reason}`, "   "),
       ].join("\n"),
     ),
     ...judgement.problems.map(({ message, runCount }) => {
@@ -54,9 +62,7 @@ export function causeBlocks({ judgement, header }: Report, findings: Finding[], 
 }
 
 function tables(verdicts: Verdict[], style: TextStyle): string[] {
-  const known: readonly string[] = TRANSPORTS;
-  const rank = (name: string): number => (known.includes(name) ? known.indexOf(name) : known.length);
-  const byTransport = [...groupBy(verdicts, ({ at }) => at.transport)].sort(([a], [b]) => rank(a) - rank(b));
+  const byTransport = [...groupBy(verdicts, ({ at }) => at.transport)].sort(([a], [b]) => transportOrder(a, b));
   const byPair = [
     ...groupBy(verdicts, ({ at }) =>
       at.client ? `${at.client} -> ${at.server}` : (at.side ?? at.server ?? "service"),
@@ -93,50 +99,8 @@ function waivedList(findings: Finding[], style: TextStyle): string {
   return list("Waived", waived.map(line), style);
 }
 
-function skipList(verdicts: Verdict[], style: TextStyle): string {
-  // A missing toolchain is what the reader can do something about.
-  const skipped = verdicts.filter(({ outcome, missed }) => outcome === "skipped" && !missed);
-  const reasons = [...groupBy(skipped, ({ reason }) => reason)].sort(
-    ([, [a]], [, [b]]) => Number(a.unsupported ?? false) - Number(b.unsupported ?? false),
-  );
-  return list(
-    "Skipped",
-    reasons.map(([reason, runs]) => `${count(runs.length, "run")}: ${reason}`),
-    style,
-  );
-}
-
-/** What the run could not look at, or was told to look away from. */
-function limitsList({ notCompared, withoutJournal, blindSpots, normalisers }: Judgement, style: TextStyle): string {
-  return list(
-    "Not compared",
-    [
-      ...(notCompared > 0 ? [`${count(notCompared, "run")} had no other run to be compared with`] : []),
-      ...(withoutJournal > 0
-        ? [`the handler's side of ${count(withoutJournal, "run")} was not observed: the server keeps no journal`]
-        : []),
-      ...blindSpots.map(
-        ({ role, implementation, path, reason }) => `${path} was not observed for ${role} ${implementation}: ${reason}`,
-      ),
-      ...normalisers.map(({ reason, ...rule }) => `${Object.entries(rule).flat().join(" ")}: ${reason}`),
-    ],
-    style,
-  );
-}
-
-function totals({ judgement, durationMs, header: { shard } }: Report, style: TextStyle): string {
-  const { findings, green, verdicts, staleWaivers, problems } = judgement;
-  const { passed, known, failed, errored, skipped } = tally(verdicts);
-  const failing = findings.filter(failsTheRun).length;
-  const waived = findings.filter((finding) => finding.waived).length;
-  const extras = [
-    ...(staleWaivers.length > 0 ? [count(staleWaivers.length, "stale waiver")] : []),
-    ...(problems.length > 0 ? [count(problems.length, "error")] : []),
-  ];
-  const verdict = green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED");
-  return [
-    `Runs: ${passed} passed, ${failed} failed, ${errored} errored, ${known} waived, ${skipped} skipped`,
-    `Findings: ${[`${failing} failing`, count(findings.length - failing - waived, "warning"), `${waived} waived`, ...extras].join(", ")}`,
-    `${verdict} in ${(durationMs / 1000).toFixed(1)} s${shard ? ` (shard ${shard.index}/${shard.count})` : ""}`,
-  ].join("\n");
+function totals(report: Report, style: TextStyle): string {
+  const { judgement, durationMs, header } = report;
+  const verdict = judgement.green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED");
+  return [...totalLines(judgement), `${verdict} in ${(durationMs / 1000).toFixed(1)} s${shardText(header)}`].join("\n");
 }

@@ -7,13 +7,15 @@ import { COORDINATE_KEYS, type Where } from "../recording/waiver.js";
 export interface TextStyle {
   color: boolean;
   columns: number;
+  /** Show the HTTP exchanges that the recording holds. */
+  trace?: boolean;
 }
 
 export const PLAIN: TextStyle = { color: false, columns: 120 };
 
-export function styleFor(stream: NodeJS.WriteStream): TextStyle {
-  if (!stream.isTTY) return PLAIN;
-  return { color: !process.env.NO_COLOR && stream.hasColors(), columns: Math.max(stream.columns || 0, 60) };
+export function styleFor(stream: NodeJS.WriteStream, { trace }: Pick<TextStyle, "trace"> = {}): TextStyle {
+  if (!stream.isTTY) return { ...PLAIN, trace };
+  return { color: !process.env.NO_COLOR && stream.hasColors(), columns: Math.max(stream.columns || 0, 60), trace };
 }
 
 export function paint({ color }: TextStyle, format: Parameters<typeof styleText>[0], text: string): string {
@@ -29,6 +31,19 @@ export function inert(text: string): string {
 
 export function indented(text: string, indent: string): string[] {
   return text.split(/\r?\n/).map((line) => `${indent}${inert(line.replaceAll("\t", "  "))}`);
+}
+
+/** As `inert`, for text of several lines. */
+export function inertLines(text: string): string {
+  return indented(text, "").join("\n");
+}
+
+export function firstLine(text: string): string {
+  return text.split("\n", 1).join("");
+}
+
+export function clipped(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}...` : text;
 }
 
 export function count(amount: number, noun: string): string {

@@ -1,0 +1,67 @@
+// What `--html` embeds and its page reads. All text is ready to show. Numbers are positions in the lists named.
+
+export type Mark = "passed" | "known" | "failed" | "errored" | "skipped";
+
+export interface PageModel {
+  green: boolean;
+  /** When, how long and with what. */
+  about: string[];
+  programs: string[];
+  totals: Record<Mark, number>;
+  causes: PageCause[];
+  caveats: { title: string; lines: string[] }[];
+  /** In the order in which the grid shows transports. */
+  transports: string[];
+  places: Place[];
+  results: Result[];
+  cases: PageCase[];
+}
+
+/** The coordinates of runs. */
+export interface Place {
+  transport: string;
+  client?: string;
+  server?: string;
+  side?: string;
+  /** Codec, compression and TLS. */
+  axes: string;
+}
+
+/** How runs ended. */
+export interface Result {
+  mark: Mark;
+  reason: string;
+  causes: number[];
+}
+
+export interface PageCase {
+  name: string;
+  subject: string;
+  /** For each run, its place and then its result. */
+  runs: number[];
+}
+
+/** A finding, or something else that fails the run. */
+export interface PageCause {
+  /** The same in every run that has this cause, so that links last. */
+  id: string;
+  standing: "trouble" | "failing" | "warning" | "waived";
+  label: string;
+  title: string;
+  subtitle: string;
+  facts: [label: string, text: string][];
+  /** The whole message, where there is no finding. */
+  message?: string;
+  finding?: PageFinding;
+}
+
+export interface PageFinding {
+  runCount: number;
+  cases: string[];
+  sides: [string, string];
+  differences: { path: string; note?: string; values: [string, string] }[];
+  repeat: string;
+  waiver?: { file: string; text: string };
+  exchange?: { run: string; lines: string[] };
+  journal?: [field: string, value: string][];
+}
