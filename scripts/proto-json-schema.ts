@@ -12,7 +12,7 @@ const TEXT = { type: ["string", "number", "boolean", "null"] };
 const VARIABLE = { type: "string", pattern: "\\$\\{" };
 const TABLE = { type: "object", properties: { for: {} }, required: ["for"] };
 const REPEAT = { type: "object", properties: { repeat: {}, times: {} }, required: ["repeat", "times"] };
-const BYTES = { type: "object", properties: { text: {}, hex: {} }, additionalProperties: false };
+const BYTES = { type: "object", properties: { text: {}, hex: {}, noise: {} }, additionalProperties: false };
 
 /** With `shortForms`, also what docs/writing-cases.md lists under "Short forms". */
 export function protoJsonSchema(root: DescMessage, shortForms: boolean): Json {

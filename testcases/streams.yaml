@@ -64,10 +64,11 @@ testCases:
           error: { code: data_loss, message: the log ends here }
 
   # The handler offers 64 MiB. How much of it fits in the buffers on the way varies, so only a bound is judged.
+  # It is noise, since a server may compress for any client that accepts it.
   - name: server-stream/back-pressure
     level: parity
     streamType: server_stream
-    requestMessages: [{ responseDefinition: { responseData: [{ repeat: x, times: 32Ki }] } }]
+    requestMessages: [{ responseDefinition: { responseData: [{ noise: 32Ki }] } }]
     repeatResponses: 2048
     readStall: { afterNumResponses: 1, durationMs: 600 }
     cancel: { afterNumResponses: 1 }

@@ -9,6 +9,8 @@ export const ATTEMPT_HEADER = "x-test-case-name";
 export const REPEAT_HEADER = "x-parity-repeat";
 /** See rpcparity.v1.ServerScript. */
 export const SERVER_SCRIPT_HEADER = "x-parity-script";
+/** Marks a call that may break or block its connection, so that a client program can give it one of its own. */
+export const OWN_CONNECTION_HEADER = "x-parity-own-connection";
 
 /** Tell the reference server what the client was asked to send. The first four hold enum numbers. */
 export const EXPECT_HEADERS = {

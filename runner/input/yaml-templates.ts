@@ -1,4 +1,5 @@
-// Writes out the short forms of a suite file: `define`, `for` with `${name}`, and `repeat` with `times`.
+// Writes out the short forms of a suite file: `define`, `for` with `${name}`, `repeat` with `times`, and `noise`.
+import { createHash } from "node:crypto";
 import { quote } from "./input-error.js";
 import { expected, readInteger } from "./proto-scalar.js";
 import { didYouMean } from "./suggest.js";
@@ -51,7 +52,7 @@ class Expander {
       value: this.expand(value, inner),
     }));
     const map = { ...node, entries };
-    return freeForm ? map : this.#repeated(map);
+    return freeForm ? map : (this.#noise(map) ?? this.#repeated(map));
   }
 
   /** One list entry, or with `for` one per row. */
@@ -80,6 +81,15 @@ class Expander {
       if (row.kind !== "map") throw expected(this.#file, row, "a row that maps names to values");
       return new Map(row.entries.map(({ key, value }) => [key.text, value]));
     });
+  }
+
+  /** Bytes that no compression shrinks, the same on every run. */
+  #noise(map: YamlMap): YamlNode | undefined {
+    const size = map.entries.length === 1 ? entryOf(map, "noise")?.value : undefined;
+    if (!size) return undefined;
+    const outputLength = Number(readInteger(this.#file, size, COUNT_RANGE));
+    this.#spend(map, Math.ceil((outputLength * 4) / 3), 0);
+    return textNode(createHash("shake128", { outputLength }).update("noise").digest("base64"), map.offset);
   }
 
   /** `repeat` takes text, or bytes as `{hex: ...}` or `{text: ...}`. */

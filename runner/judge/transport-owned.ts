@@ -1,6 +1,12 @@
 // Names that belong to a transport and not to the application. They are listed one by one, because any
 // rule by prefix would also hide names that applications really use.
-import { ATTEMPT_HEADER, EXPECT_HEADERS, REPEAT_HEADER, SERVER_SCRIPT_HEADER } from "../contract/constants.js";
+import {
+  ATTEMPT_HEADER,
+  EXPECT_HEADERS,
+  OWN_CONNECTION_HEADER,
+  REPEAT_HEADER,
+  SERVER_SCRIPT_HEADER,
+} from "../contract/constants.js";
 
 const words = (text: string): string[] => text.trim().split(/\s+/);
 
@@ -21,6 +27,7 @@ export const PROTOCOL_HEADERS: ReadonlySet<string> = new Set([
     x-grpc-web x-user-agent`),
   // The runner's own
   ATTEMPT_HEADER,
+  OWN_CONNECTION_HEADER,
   REPEAT_HEADER,
   SERVER_SCRIPT_HEADER,
   ...Object.values(EXPECT_HEADERS),

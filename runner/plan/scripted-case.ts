@@ -1,7 +1,7 @@
 // A case of a suite, made ready to be sent and to be judged.
 import { create, toBinary } from "@bufbuild/protobuf";
 import { codeName } from "../contract/codes.js";
-import { REPEAT_HEADER, SERVER_SCRIPT_HEADER } from "../contract/constants.js";
+import { OWN_CONNECTION_HEADER, REPEAT_HEADER, SERVER_SCRIPT_HEADER } from "../contract/constants.js";
 import {
   type ClientCompatRequest,
   ClientCompatRequestSchema,
@@ -15,6 +15,7 @@ import type { CaseRecord, Expectation, JournalExpectation, Level, ScriptedCall }
 import { INPUT_ENDS, ScriptedCallReader } from "../recording/scripted-call.js";
 import { deriveResult } from "./expectation.js";
 import type { Extension, Role } from "./implementation.js";
+import { endangersConnection } from "./own-connection.js";
 import { type Script, scriptOf } from "./script.js";
 import type { Suite } from "./suite-file.js";
 
@@ -87,7 +88,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
   return {
     record,
     request,
-    encodedRequest: toBinary(ClientCompatRequestSchema, withDirections(request, testCase)),
+    encodedRequest: toBinary(ClientCompatRequestSchema, withDirections(request, testCase, script)),
     scriptedMs:
       requestDelayMs * request.requestMessages.length +
       Math.max(replyDelays, cancelAfterMs) +
@@ -115,15 +116,17 @@ function breaksConnection({ serverScript }: TestCase): boolean {
   return serverScript?.gracefulGoaway === true || kind === CutKind.DISCONNECT || kind === CutKind.GOAWAY;
 }
 
-/** Directions for the server travel as request headers, which every client passes on. */
+/** Directions for the programs travel as request headers, which every client passes on. */
 function withDirections(
   request: ClientCompatRequest,
   { serverScript, repeatResponses }: TestCase,
+  script: Script,
 ): ClientCompatRequest {
   const directions = Object.entries({
     [SERVER_SCRIPT_HEADER]:
       serverScript && Buffer.from(toBinary(ServerScriptSchema, serverScript)).toString("base64url"),
     [REPEAT_HEADER]: repeatResponses > 0 && String(repeatResponses),
+    [OWN_CONNECTION_HEADER]: (serverScript !== undefined || endangersConnection(request, script)) && "1",
   }).flatMap(([name, value]) => (value ? [create(HeaderSchema, { name, value: [value] })] : []));
   return { ...request, testName: "", requestHeaders: [...request.requestHeaders, ...directions] };
 }

@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"net"
 	"sync"
+	"time"
 
 	"rpcparity/shared/contract"
 	pb "rpcparity/shared/gen/conformancev1"
 )
 
-// pool keeps one connection per server and setting.
+// linger lets a cancellation reach the server as itself, and not as a lost connection.
+const linger = 2 * time.Second
+
+// pool keeps one connection per server and setting, apart from calls that could break it.
 type pool struct {
 	library  Library
 	journals journals
@@ -20,10 +24,9 @@ type pool struct {
 }
 
 func (p *pool) take(request *pb.ClientCompatRequest) (connection Connection, release func(), err error) {
-	// A scripted server may break the connection, which must not fail other calls.
-	if _, scripted := contract.HeaderValue(request.RequestHeaders, contract.ServerScriptHeader); scripted {
+	if _, alone := contract.HeaderValue(request.RequestHeaders, contract.OwnConnectionHeader); alone {
 		connection, err = p.open(request)
-		return connection, func() { connection.Close() }, err
+		return connection, func() { time.AfterFunc(linger, connection.Close) }, err
 	}
 	key := setting(request)
 	p.mu.Lock()

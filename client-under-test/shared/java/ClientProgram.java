@@ -54,11 +54,11 @@ final class ClientProgram {
 
   private ClientResponseResult.Builder invoke(ClientCompatRequest request)
       throws IOException, InterruptedException {
-    if (Contract.headerValue(request.getRequestHeadersList(), Contract.SERVER_SCRIPT_HEADER)
+    if (Contract.headerValue(request.getRequestHeadersList(), Contract.OWN_CONNECTION_HEADER)
         .isEmpty()) {
       return call(shared(request), request);
     }
-    // A scripted server may break the connection, which must not fail other calls.
+    // This call may break the connection, which must not fail other calls.
     Connection own = open(request);
     try {
       return call(own, request);

@@ -1,9 +1,7 @@
-import { SERVER_SCRIPT_HEADER } from "../../../runner/contract/constants.js";
+import { OWN_CONNECTION_HEADER } from "../../../runner/contract/constants.js";
 import type { ClientCompatRequest } from "../../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { firstValue } from "../../../server-under-test/shared/typescript/header-list.js";
 
-const LARGE_MESSAGE_BYTES = 64 * 1024;
-const LARGE_HEADERS_BYTES = 8 * 1024;
 /** nghttp2 ends a connection on which about 1,000 streams are reset in quick succession. */
 const CALLS_PER_CONNECTION = 500;
 /** Lets a cancellation reach the server as itself, and not as a lost connection. */
@@ -26,7 +24,8 @@ export class ConnectionPool<Connection extends { close(): void }> {
   ) {}
 
   async use<Result>(request: ClientCompatRequest, call: (connection: Connection) => Promise<Result>): Promise<Result> {
-    const pooled = endangersOthers(request) ? this.openFor(request, 1) : this.sharedFor(request);
+    const alone = firstValue(request.requestHeaders, OWN_CONNECTION_HEADER) !== undefined;
+    const pooled = alone ? this.openFor(request, 1) : this.sharedFor(request);
     pooled.callsLeft--;
     pooled.openCalls++;
     try {
@@ -49,13 +48,4 @@ export class ConnectionPool<Connection extends { close(): void }> {
   private openFor(request: ClientCompatRequest, calls: number): Pooled<Connection> {
     return { connection: this.open(request), callsLeft: calls, openCalls: 0 };
   }
-}
-
-function endangersOthers({ requestHeaders, requestMessages, readStall }: ClientCompatRequest): boolean {
-  return (
-    readStall !== undefined ||
-    firstValue(requestHeaders, SERVER_SCRIPT_HEADER) !== undefined ||
-    requestMessages.some(({ value }) => value.length > LARGE_MESSAGE_BYTES) ||
-    requestHeaders.flatMap(({ value }) => value).join("").length > LARGE_HEADERS_BYTES
-  );
 }

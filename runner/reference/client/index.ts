@@ -1,4 +1,4 @@
-import { SERVER_RECEIVE_LIMIT, SERVER_SCRIPT_HEADER } from "../../contract/constants.js";
+import { OWN_CONNECTION_HEADER, SERVER_RECEIVE_LIMIT, SERVER_SCRIPT_HEADER } from "../../contract/constants.js";
 import { Code, HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Invoke } from "../../kit/client-program.js";
 import { CallFailure } from "../../wire/status.js";
@@ -24,9 +24,10 @@ export const invokeReference: Invoke = async (request) => {
   }
 };
 
-function needsOwnConnection({ request: { clientScript, readStall }, fields, messages }: Plan): boolean {
+function needsOwnConnection({ request: { clientScript, readStall, requestHeaders }, fields, messages }: Plan): boolean {
   const scripted = clientScript?.ownConnection || clientScript?.body?.cut || clientScript?.certificate;
   // Some servers lose the whole connection while refusing a message, which would fail other calls.
   const oversized = messages.some((message) => message.length > SERVER_RECEIVE_LIMIT);
-  return Boolean(scripted || oversized || readStall || fields.has(SERVER_SCRIPT_HEADER));
+  const marked = requestHeaders.some(({ name }) => name === OWN_CONNECTION_HEADER);
+  return Boolean(marked || scripted || oversized || readStall || fields.has(SERVER_SCRIPT_HEADER));
 }

@@ -20,7 +20,7 @@ from stubs.connectrpc.conformance.v1.client_compat_pb import (
 )
 
 SERVICE = "connectrpc.conformance.v1.ConformanceService"
-SERVER_SCRIPT_HEADER = "x-parity-script"
+OWN_CONNECTION_HEADER = "x-parity-own-connection"
 REQUEST_TYPES: dict[str, type[Message]] = {
     "Unary": pb.UnaryRequest,
     "IdempotentUnary": pb.IdempotentUnaryRequest,
@@ -66,8 +66,8 @@ class ClientProgram(Generic[Connection]):
 
     @asynccontextmanager
     async def _connection(self, request: ClientCompatRequest) -> AsyncIterator[Connection]:
-        # A scripted server may break the connection, which must not take other calls with it.
-        if first_value(request.request_headers, SERVER_SCRIPT_HEADER) is not None:
+        # This call may break the connection, which must not take other calls with it.
+        if first_value(request.request_headers, OWN_CONNECTION_HEADER) is not None:
             async with self._connect(request) as connection:
                 yield connection
             return

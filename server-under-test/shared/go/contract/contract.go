@@ -15,9 +15,9 @@ import (
 
 // Request headers that mean something to a program.
 const (
-	AttemptHeader      = "x-test-case-name"
-	RepeatHeader       = "x-parity-repeat"
-	ServerScriptHeader = "x-parity-script"
+	AttemptHeader       = "x-test-case-name"
+	RepeatHeader        = "x-parity-repeat"
+	OwnConnectionHeader = "x-parity-own-connection"
 )
 
 // Headers lists a library's metadata by name, as Go's maps have no order of their own.

@@ -8,7 +8,7 @@ import java.util.Optional;
 final class Contract {
   static final String ATTEMPT_HEADER = "x-test-case-name";
   static final String REPEAT_HEADER = "x-parity-repeat";
-  static final String SERVER_SCRIPT_HEADER = "x-parity-script";
+  static final String OWN_CONNECTION_HEADER = "x-parity-own-connection";
 
   private Contract() {}
 
