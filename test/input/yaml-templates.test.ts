@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { plainValue } from "../../runner/input/yaml-node.js";
 import { expandTemplates } from "../../runner/input/yaml-templates.js";
@@ -23,6 +24,12 @@ test.each([
   expect(expand(text)).toEqual(value);
 });
 
+test("noise is as long as asked, and does not compress", () => {
+  const bytes = Buffer.from(expand("{noise: 4Ki}") as string, "base64");
+  expect(bytes.length).toBe(4096);
+  expect(gzipSync(bytes).length).toBeGreaterThan(4096);
+});
+
 test("the keys of a Struct stay the user's data", () => {
   const struct = { "@type": "x/google.protobuf.Struct", value: { a: [{ for: 2 }], b: { repeat: "a", times: 2 } } };
   expect(expand(JSON.stringify(struct))).toEqual(struct);
@@ -34,6 +41,7 @@ test.each([
   ["[{for: [a, b], each: x}]", "expected a row"],
   ["[{for: [], each: x}]", "one or more rows"],
   ["{repeat: [a], times: 2}", 'Use "for"'],
+  ["{noise: 4000000000}", "64 MiB"],
   ["{repeat: a, times: -1}", "a whole number"],
   ["{repeat: a, times: 4000000000}", "64 MiB"],
   ["[{for: 4000000000, each: x}]", "1000000 values"],

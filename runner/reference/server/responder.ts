@@ -7,7 +7,7 @@ import { type Compressor, SUPPORTED_COMPRESSIONS } from "../../wire/compression/
 import { encodeStatus as encodeConnectError, httpStatusOf } from "../../wire/connect/status.js";
 import { CONNECT_TRAILER_PREFIX, CONNECT_UNARY, type Dialect, GRPC, GRPC_WEB } from "../../wire/dialect.js";
 import { encodeEnvelope } from "../../wire/envelope.js";
-import { type Fields, fieldsOfList } from "../../wire/fields.js";
+import { type Fields, fieldsOfList, firstValue } from "../../wire/fields.js";
 import { encodeStatus } from "../../wire/grpc/status.js";
 import type { Status } from "../../wire/status.js";
 import { BodyWriter, frameMessage } from "../body-writer.js";
@@ -19,6 +19,7 @@ import { Http2Exchange } from "./http2.js";
 
 /** Longer gRPC-Web trailers go in the body, out of reach of the client's limit on headers. */
 const MAX_TRAILERS_ONLY_BYTES = 4096;
+const BINARY_GRPC_WEB = /^application\/grpc-web(?!-text)/i;
 
 export interface ResponseFormat {
   readonly dialect: Dialect;
@@ -87,6 +88,10 @@ export class Responder {
     const fields = fieldsOfList(raw.headers);
     const trailers = fieldsOfList(raw.trailers);
     const body = await rawBody(raw.body);
+    // A client that asked for the text format may read no other, so it gets the same gRPC-Web response in that one.
+    const type = firstValue(fields, "content-type") ?? "";
+    const asText = this.format.text && BINARY_GRPC_WEB.test(type);
+    if (asText) fields.set("content-type", [type.replace(BINARY_GRPC_WEB, "$&-text")]);
     if (trailers.size > 0) fields.set("trailer", [[...trailers.keys()].join(", ")]);
     const more = trailers.size > 0 ? "trailers" : body.some(({ length }) => length > 0) ? "body" : "nothing";
     if (status > 599 && exchange instanceof Http2Exchange) {
@@ -94,8 +99,7 @@ export class Responder {
       this.setTrailers(trailers);
       exchange.respondWithOddStatus(status, withCors(fields, exchange.request), Buffer.concat(body));
     } else if ((await this.start(status, fields, more)) && more !== "nothing") {
-      // Raw bytes are never turned into base64.
-      const writer = new BodyWriter(exchange, this.format.script?.body);
+      const writer = new BodyWriter(exchange, this.format.script?.body, asText);
       for (const item of body) {
         this.trace?.bytes("<", "raw", item);
         await writer.write(item);
