@@ -1,6 +1,7 @@
 // The subcommands and their flags. Each loads its code only when it runs, which keeps `--help` quick.
 import type { Command } from "commander";
-import { addDriveFlags, addOutputFlags, newCommand, repeatable } from "./flags.js";
+import { addDriveFlags, addOutputFlags, addServerUrlFlags, newCommand, repeatable } from "./flags.js";
+import { addToolCommands } from "./tool-commands.js";
 
 const PEER_FORM_HELP = `
 To test one program as connectconformance does:
@@ -10,7 +11,7 @@ To test one program as connectconformance does:
 Exit codes: 0 all held; 1 findings or errored runs; 2 the command, config or suite is wrong.`;
 
 export function addSelectionFlags(command: Command): Command {
-  return command
+  return addServerUrlFlags(command)
     .option("--config <file>", "the project's config (default: rpc-parity.yaml, if there is one)")
     .addOption(repeatable("--client <name>", "test this client: a name, or a folder with a manifest"))
     .addOption(repeatable("--server <name>", "test this server: a name, or a folder with a manifest"))
@@ -41,6 +42,8 @@ export function commandLine(words: string[]): Command {
     .option("--strict", "fail on a broken `should` too")
     .option("--trace", "show the HTTP exchange under each failure, where it was recorded")
     .action(async (paths, flags) => (await import("./report.js")).report(paths, flags));
+
+  addToolCommands(program, addSelectionFlags);
 
   program
     .command("reference-client")

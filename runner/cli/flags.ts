@@ -42,6 +42,16 @@ export function integer(value: string): number {
   return Number(value);
 }
 
+export function lowerCase(value: string): string {
+  return value.toLowerCase();
+}
+
+export function addServerUrlFlags(command: Command): Command {
+  return command
+    .option("--server-url <url>", "test the conformance server that is already running there")
+    .option("--server-ca <file>", "the PEM certificate to trust for an https --server-url");
+}
+
 export function addOutputFlags(command: Command): Command {
   return command
     .option("--report-json <file>", "write every verdict and finding as JSON")

@@ -1,14 +1,24 @@
 // connectconformance's command line.
 import type { Command } from "commander";
-import { addDriveFlags, type DriveFlags, integer, newCommand, repeatable } from "./flags.js";
+import {
+  addDriveFlags,
+  addServerUrlFlags,
+  type DriveFlags,
+  integer,
+  lowerCase,
+  newCommand,
+  repeatable,
+} from "./flags.js";
+import type { ServerUrlFlags } from "./server-url.js";
 
-export interface PeerFlags extends DriveFlags {
+export interface PeerFlags extends DriveFlags, ServerUrlFlags {
   compat?: boolean;
   mode?: string;
   conf?: string;
   config?: string;
   knownFailing: string[];
   knownFlaky: string[];
+  updateKnownFailing?: string;
   verbose?: boolean;
   vv?: boolean;
   port?: number;
@@ -28,7 +38,7 @@ export function isPeerForm(words: string[], commands: Command): boolean {
 /** The flags that say what is under test and under which features. */
 export function addProgramFlags(command: Command): Command {
   return command
-    .option("--mode <mode>", "what is under test: client, server or both")
+    .option("--mode <mode>", "what is under test: client, server or both", lowerCase)
     .option("--conf <file>", "the program's feature file");
 }
 
@@ -39,10 +49,11 @@ export function peerCommandLine(words: string[]): Command {
     )
     .argument("[command...]")
     .option("--compat", "keep to connectconformance's cases, names and leniencies");
-  addProgramFlags(command)
+  addServerUrlFlags(addProgramFlags(command))
     .option("--config <file>", "another spelling of --conf")
     .addOption(repeatable("--known-failing <pattern>", "runs that have to fail; @file reads patterns from a file"))
     .addOption(repeatable("--known-flaky <pattern>", "runs that may fail; @file reads patterns from a file"))
+    .option("--update-known-failing <file>", "rewrite this list so that it matches just the runs that fail")
     .option("-v, --verbose", "say what is planned, and each server as it starts")
     .option("--vv", "as -v, and also each call as it is sent and answered")
     .option("--port <port>", "the reference server's port; client mode only", integer)

@@ -3,10 +3,9 @@ import type { Readable } from "node:stream";
 import type { DriveOptions } from "../drive/options.js";
 import { PatternSet } from "../input/pattern.js";
 import type { Permutation } from "../plan/peer-permutations.js";
-import type { CallPlan } from "../plan/planned-call.js";
-import type { Suite } from "../plan/suite-file.js";
 import { inert, inertLines } from "../report/text.js";
 import type { PeerFlags } from "./peer-flags.js";
+import type { PeerPlanning } from "./peer-planning.js";
 import type { PeerPrograms } from "./peer-programs.js";
 
 const TLS_WORDS = { off: "false", on: "true", mutual: "true (with client certs)" };
@@ -16,11 +15,7 @@ function say(line: string): void {
   process.stdout.write(`${inert(line)}\n`);
 }
 
-export function logPlan(
-  { conf, config }: PeerFlags,
-  { settings }: PeerPrograms,
-  loaded: { suites: Suite[]; permutations: Permutation[]; plan: CallPlan; known: Record<string, string[]> },
-): void {
+export function logPlan({ conf, config }: PeerFlags, { settings }: PeerPrograms, loaded: PeerPlanning): void {
   const { suites, permutations, plan, known } = loaded;
   const across = (runs: { setting: Permutation["setting"] }[]): string => {
     const servers = new Set(

@@ -7,7 +7,9 @@ import { Catalogue } from "../plan/catalogue.js";
 import { readFeatureFile } from "../plan/features.js";
 import { type Implementation, type Role, typedProgram } from "../plan/implementation.js";
 import type { Pair } from "../plan/planned-call.js";
+import { runningAt } from "../plan/running-server.js";
 import { type ConfigSetting, configWarnings, expandConfig } from "../plan/settings.js";
+import { locationOf, type ServerUrlFlags } from "./server-url.js";
 
 export type Mode = Role | "both";
 
@@ -21,22 +23,26 @@ export interface PeerPrograms {
 
 const DIVIDER = "----";
 
+/** With no `command` at all, the programs can be planned for and not run. */
 export function peerPrograms(
   written: string | undefined,
   featureFile: string | undefined,
-  command: string[],
+  command: string[] | undefined,
+  urlFlags: ServerUrlFlags = {},
 ): PeerPrograms {
   const mode = modeOf(written);
-  const commands = commandsOf(mode, command);
+  const location = locationOf(urlFlags);
+  const commands = location ? commandsBesideUrl(mode, command) : commandsOf(mode, command);
   const config = featureFile ? readFeatureFile(featureFile) : create(ConfigSchema);
   for (const warning of configWarnings(config)) process.stderr.write(`warning: ${warning}\n`);
-  const settings = expandConfig(config);
+  const declared = expandConfig(config);
   const catalogue = new Catalogue();
   const side = (role: Role): Implementation => {
     const typed = commands[role];
-    return typed ? typedProgram(role, typed, settings) : catalogue.reference(role);
+    return typed ? typedProgram(role, typed, declared) : catalogue.reference(role);
   };
-  const pair = { client: side("client"), server: side("server") };
+  const server = location ? runningAt(side("server"), location, Boolean(featureFile)) : side("server");
+  const pair = { client: side("client"), server };
   const partner: Role = mode === "client" ? "server" : "client";
   const standInPair = (protocol: Protocol): Pair => {
     const standIn = catalogue
@@ -46,7 +52,7 @@ export function peerPrograms(
       throw new InputError(`no built-in ${partner} can stand in for a second gRPC stack; reinstall rpc-parity`);
     return { ...pair, [partner]: standIn };
   };
-  return { mode, settings, pair, standInPair };
+  return { mode, settings: location ? server.settings() : declared, pair, standInPair };
 }
 
 function modeOf(written: string | undefined): Mode {
@@ -56,7 +62,17 @@ function modeOf(written: string | undefined): Mode {
   );
 }
 
-function commandsOf(mode: Mode, words: string[]): Partial<Record<Role, string[]>> {
+type Commands = Partial<Record<Role, string[]>>;
+
+function commandsBesideUrl(mode: Mode, words: string[] | undefined): Commands {
+  if (mode === "client") throw new InputError("--server-url applies to --mode server and --mode both");
+  if (mode === "both") return { ...commandsOf("client", words), server: [] };
+  if (words?.length) throw new InputError("give --server-url or the server's command, and not both");
+  return { server: [] };
+}
+
+function commandsOf(mode: Mode, words: string[] | undefined): Commands {
+  if (!words) return mode === "both" ? { client: [], server: [] } : { [mode]: [] };
   if (words.length === 0) throw new InputError("the command of the program under test is missing; give it after --");
   if (mode !== "both") return { [mode]: words };
   const divider = words.indexOf(DIVIDER);

@@ -2,15 +2,8 @@
 import { CallWorkload } from "../drive/call-workload.js";
 import type { DriveOptions } from "../drive/options.js";
 import { InputError } from "../input/input-error.js";
-import { PatternSet } from "../input/pattern.js";
-import { readPatterns } from "../input/pattern-file.js";
-import { readTextFile } from "../input/text-file.js";
-import { builtInSuites } from "../plan/built-in-suites.js";
 import { waiversOf } from "../plan/catalogue.js";
-import { peerPermutations } from "../plan/peer-permutations.js";
-import { planPeer } from "../plan/peer-plan.js";
 import type { CallPlan } from "../plan/planned-call.js";
-import { readSuites } from "../plan/suite-file.js";
 import type { RunDescription } from "../recording/header.js";
 import { peerReport } from "../report/peer-terminal.js";
 import { Progress } from "../report/progress.js";
@@ -19,17 +12,19 @@ import { runSession } from "../session/session.js";
 import { checkOutputs } from "./outputs.js";
 import type { PeerFlags } from "./peer-flags.js";
 import { echoStderr, logPlan, runLog } from "./peer-log.js";
+import { peerPlan } from "./peer-planning.js";
 import { type Mode, type PeerPrograms, peerPrograms } from "./peer-programs.js";
-import { conclude, driveOptionsOf, filterOf, invocationOf, programRecords } from "./shared-setup.js";
+import { readPem } from "./server-url.js";
+import { conclude, driveOptionsOf, invocationOf, programRecords } from "./shared-setup.js";
 
 const MAX_PORT = 65_535;
-const MAX_PEM_MIB = 1;
 
 export async function runPeerForm(command: string[], flags: PeerFlags, words: string[]): Promise<void> {
   const featureFile = flags.conf ?? flags.config;
-  const programs = peerPrograms(flags.mode, featureFile, command);
+  const programs = peerPrograms(flags.mode, featureFile, command, flags);
   checkFlags(programs.mode, flags);
-  checkOutputs(flags, [...flags.testFile, ...(featureFile ? [featureFile] : [])]);
+  const listFile = flags.updateKnownFailing;
+  checkOutputs(flags, [...flags.testFile, ...[featureFile, listFile].flatMap((path) => path || [])]);
   const verbose = flags.verbose ?? flags.vv;
   const options: DriveOptions = {
     ...driveOptionsOf(flags.port ? { ...flags, maxServers: 1 } : flags),
@@ -38,7 +33,11 @@ export async function runPeerForm(command: string[], flags: PeerFlags, words: st
     echoStderr,
     log: verbose ? runLog(programs, flags) : undefined,
   };
-  const plan = planFor(programs, flags);
+  const update =
+    listFile === undefined ? undefined : new (await import("./known-failing.js")).KnownFailingUpdate(listFile, flags);
+  const planning = peerPlan(programs, update?.flags ?? flags);
+  if (verbose) logPlan(flags, programs, planning);
+  const { plan } = planning;
   const { record, shard } = flags;
   const progress = process.stderr.isTTY && !verbose ? new Progress(process.stderr) : undefined;
   const report = await runSession([new CallWorkload(plan, options)], describe(plan, programs, flags, words), {
@@ -47,6 +46,7 @@ export async function runPeerForm(command: string[], flags: PeerFlags, words: st
     progress,
   });
   await conclude(report, peerReport(report, styleFor(process.stdout, flags)), flags);
+  await update?.write(programs, report.judgement);
 }
 
 function checkFlags(mode: Mode, { port, bind, cert, key, parallel, maxServers = 1 }: PeerFlags): void {
@@ -60,26 +60,8 @@ function checkFlags(mode: Mode, { port, bind, cert, key, parallel, maxServers = 
 }
 
 function bindingOf({ bind, port, cert, key }: PeerFlags): DriveOptions["bind"] {
-  const pem = (path: string): Buffer => Buffer.from(readTextFile(path, MAX_PEM_MIB));
+  const pem = (path: string): Buffer => Buffer.from(readPem(path));
   return { host: bind, port, credentials: cert && key ? { cert: pem(cert), key: pem(key) } : undefined };
-}
-
-function planFor(programs: PeerPrograms, flags: PeerFlags): CallPlan {
-  const suites =
-    flags.testFile.length > 0
-      ? readSuites(flags.testFile)
-      : builtInSuites().filter(({ further }) => !(further && flags.compat));
-  const permutations = peerPermutations(suites, programs.settings, programs.mode);
-  const known = { failing: readPatterns(flags.knownFailing), flaky: readPatterns(flags.knownFlaky) };
-  const plan = planPeer({
-    ...programs,
-    permutations,
-    filter: filterOf(flags),
-    knownFailing: new PatternSet(known.failing),
-    knownFlaky: new PatternSet(known.flaky),
-  });
-  if (flags.verbose ?? flags.vv) logPlan(flags, programs, { suites, permutations, plan, known });
-  return plan;
 }
 
 function describe(

@@ -40,7 +40,9 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
       strict: flags.strict ?? false,
       compat: false,
       cancelStandsForDeadline: false,
-      wholePlan: filter.isEmpty && [flags.client, flags.server, flags.transport, flags.testFile].flat().length === 0,
+      wholePlan:
+        filter.isEmpty &&
+        [flags.client, flags.server, flags.serverUrl ?? [], flags.transport, flags.testFile].flat().length === 0,
     },
   };
   const [options, secrets] = [driveOptionsOf(flags), new Secrets()];

@@ -17,8 +17,9 @@ import { planRun, type RunPlanOptions } from "../plan/run-plan.js";
 import { readSuites } from "../plan/suite-file.js";
 import { noSuchTransport } from "../plan/transport-names.js";
 import type { ServicePlan } from "../service/project-services.js";
+import { locationOf, type ServerUrlFlags, serversAt } from "./server-url.js";
 
-export interface SelectionFlags {
+export interface SelectionFlags extends ServerUrlFlags {
   config?: string;
   client: string[];
   server: string[];
@@ -41,7 +42,7 @@ export async function planProject(project: Project, flags: SelectionFlags, filte
   const files = flags.testFile.flatMap(suiteFilesAt);
   const scenarioFiles = files.filter((path) => entryOf(readYamlFile(path).root, "scenarios"));
   const callFiles = files.filter((path) => !scenarioFiles.includes(path));
-  const namesPrograms = flags.client.length + flags.server.length > 0;
+  const namesPrograms = namesAnyProgram(flags);
   if (namesPrograms && scenarioFiles[0]) {
     throw new InputError(`${scenarioFiles[0]}: scenarios run on a service, so leave out --client and --server`);
   }
@@ -64,6 +65,10 @@ export async function planProject(project: Project, flags: SelectionFlags, filte
     ? planCalls(project, { ...flags, testFile: callFiles }, filter, transports)
     : { plan: { cases: [], calls: new Map() }, programs: [] };
   return { ...calls, services: services.filter(({ cases }) => cases.length > 0) };
+}
+
+function namesAnyProgram({ client, server, serverUrl, serverCa }: SelectionFlags): boolean {
+  return client.length + server.length > 0 || (serverUrl ?? serverCa) !== undefined;
 }
 
 function planCalls(
@@ -97,7 +102,8 @@ function selectPairs(
   flags: SelectionFlags,
 ): { pairs: Pair[]; named: Implementation[] } {
   const catalogue = new Catalogue(folder);
-  const onCommandLine = flags.client.length + flags.server.length > 0;
+  const onCommandLine = namesAnyProgram(flags);
+  const location = locationOf(flags);
   const inConfig = config.clients !== undefined || config.servers !== undefined;
   const fromConfig = (role: Role): Implementation[] =>
     (config[`${role}s`] ?? []).map((word, index) => {
@@ -111,6 +117,7 @@ function selectPairs(
   const fromFlags = (role: Role): Implementation[] =>
     flags[role].map((word) => fromConfig(role).find(({ name }) => name === word) ?? catalogue.find(role, word, "."));
   const chosen = (role: Role): Implementation[] => {
+    if (location && role === "server") return serversAt(location, fromFlags(role));
     if (flags[role].length > 0) return fromFlags(role);
     if (onCommandLine && !flags.all && !flags.matrix) return [];
     const usual = catalogue.all(role).filter((each) => !each.onRequest && !isReference(each));
@@ -123,7 +130,7 @@ function selectPairs(
     clients,
     servers,
     reference: { client: catalogue.reference("client"), server: catalogue.reference("server") },
-    crossed: Boolean(flags.matrix) || (flags.client.length > 0 && flags.server.length > 0),
+    crossed: Boolean(flags.matrix) || (flags.client.length > 0 && (flags.server.length > 0 || location !== undefined)),
     baseline: !onCommandLine,
     ownServer: (client) =>
       [...servers, ...fromConfig("server"), ...catalogue.all("server")].find(({ name }) => name === client.name),

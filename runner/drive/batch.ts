@@ -7,6 +7,7 @@ import type { ClientLane } from "./client-lane.js";
 import { isSleeper, type Job, type JobEnd } from "./job.js";
 import type { DriveOptions } from "./options.js";
 import { outcomeOf } from "./outcome.js";
+import { reach } from "./reach.js";
 import { type Keys, RequestEncoder, serverRequest } from "./requests.js";
 import type { ReadyServer } from "./server-pool.js";
 import { ServerProcess } from "./server-process.js";
@@ -66,6 +67,14 @@ export class Batch {
     if (keep && server?.isRunning && address && !this.failure && !this.hung) return { server, address };
     const complaint = await server?.stop();
     if (complaint) this.sink.fault(complaint);
+    const [
+      {
+        server: { location },
+        setting,
+      },
+    ] = this.calls;
+    const reached = location && (await reach(location, setting.version, this.options.patient));
+    if (typeof reached === "string") this.sink.fault(`after its calls, ${reached}`);
     return undefined;
   }
 
@@ -84,6 +93,10 @@ export class Batch {
       protocol: ProtocolSchema.value[first.setting.protocol].name,
       tls: first.run.at.tls ?? "off",
     });
+    if (first.server.location) {
+      const reached = await reach(first.server.location, first.setting.version, options.patient);
+      return typeof reached === "string" ? reached : new RequestEncoder(reached, keys, options);
+    }
     const began = performance.now();
     this.server = new ServerProcess(pairing.serverLaunch, serverRequest(first, keys, options), options);
     const address = await this.server.ready();

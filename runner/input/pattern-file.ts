@@ -7,9 +7,18 @@ export function readPatterns(values: readonly string[]): string[] {
   return values.flatMap((value) => {
     if (!value.startsWith("@")) return [value];
     if (value === "@") return [];
-    return readTextFile(value.slice(1), MAX_FILE_MIB)
-      .split("\n")
-      .map((line) => line.trim())
-      .filter((line) => line !== "" && !line.startsWith("#"));
+    return readPatternLines(value.slice(1))
+      .filter(isPatternLine)
+      .map((line) => line.trim());
   });
+}
+
+/** Every line as it is written, up to the last that is not blank. */
+export function readPatternLines(path: string): string[] {
+  const text = readTextFile(path, MAX_FILE_MIB).trimEnd();
+  return text === "" ? [] : text.split("\n");
+}
+
+export function isPatternLine(line: string): boolean {
+  return /^\s*[^\s#]/.test(line);
 }

@@ -7,6 +7,16 @@ export type Role = "client" | "server";
 export const EXTENSIONS = ["journal", "in-process", "flow-control", "wire"] as const;
 export type Extension = (typeof EXTENSIONS)[number];
 
+/** Where a server listens that the runner did not start. */
+export interface ServerLocation {
+  origin: string;
+  host: string;
+  port: number;
+  tls: boolean;
+  /** PEM text. Left out, the system's authorities are trusted. */
+  ca?: string;
+}
+
 /** A client or server program, and all that the runner knows of it. */
 export interface Implementation extends Recipe {
   role: Role;
@@ -22,6 +32,8 @@ export interface Implementation extends Recipe {
   onRequest: boolean;
   builtIn: boolean;
   blindSpots: BlindSpot[];
+  /** Set for a server that is already running, whose command is then not used. */
+  location?: ServerLocation;
   waiverFile?: string;
 }
 

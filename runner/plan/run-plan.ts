@@ -89,7 +89,8 @@ function channelsOf({ client, server }: Pair, { codecs, compressions }: RunPlanO
 /** In-process borrows the axes of the pair's first HTTP/2 transport, which can carry every stream type. */
 function withInProcess(channels: Channel[], { client, server }: Pair, { definition }: Suite): Channel[] {
   const aboutTheWire = definition.relevantProtocols.length + definition.relevantHttpVersions.length > 0;
-  if (client.name !== server.name || !client.extensions.has("in-process") || aboutTheWire) return channels;
+  if (client.name !== server.name || server.location || !client.extensions.has("in-process") || aboutTheWire)
+    return channels;
   const plain = channels.filter(({ setting }) => !setting.tls && setting.version === HTTPVersion.HTTP_VERSION_2);
   const borrowed = plain.filter(({ at }) => at.transport === plain[0]?.at.transport);
   return [...borrowed.map((channel) => ({ ...channel, at: { ...channel.at, transport: IN_PROCESS } })), ...channels];

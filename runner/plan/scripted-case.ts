@@ -21,6 +21,7 @@ import type { Suite } from "./suite-file.js";
 
 export interface ScriptedCase {
   record: CaseRecord;
+  testCase: TestCase;
   request: ClientCompatRequest;
   /** The request less its name and setting. */
   encodedRequest: Uint8Array;
@@ -87,6 +88,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
   ];
   return {
     record,
+    testCase,
     request,
     encodedRequest: toBinary(ClientCompatRequestSchema, withDirections(request, testCase, script)),
     scriptedMs:

@@ -30,12 +30,23 @@ export class Recording {
     readonly header: Header,
   ) {}
 
-  readCase(index: number): { planned: PlannedCase; attempts: Attempt[] } {
+  /** Says that the recording was cut short, if it was. */
+  get incompleteness(): string | undefined {
+    if (this.durationMs !== undefined) return undefined;
+    return `the recording ${this.path} is incomplete: its run did not reach its end`;
+  }
+
+  readPlan(index: number, blobs: Map<string, string> = new Map()): PlannedCase {
     const entry = this.cases[index];
     if (!entry) throw new RangeError(`${this.path} has no case ${index}`);
-    const blobs = new Map<string, string>();
     const { case: record, runs } = this.readLine<PlannedCase>(entry.plan, blobs);
-    return { planned: { case: record, runs }, attempts: entry.attempts.map((place) => this.readLine(place, blobs)) };
+    return { case: record, runs };
+  }
+
+  readCase(index: number): { planned: PlannedCase; attempts: Attempt[] } {
+    const blobs = new Map<string, string>();
+    const places = this.cases[index]?.attempts ?? [];
+    return { planned: this.readPlan(index, blobs), attempts: places.map((place) => this.readLine(place, blobs)) };
   }
 
   private readLine<Content>({ offset, length, line }: Place, blobs: Map<string, string>): Content {

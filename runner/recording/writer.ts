@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { openSync, writeFileSync } from "node:fs";
+import { Destination } from "./destination.js";
 import type { Header } from "./header.js";
 import { BLOB_MARK, BLOB_MARK_IN_JSON, type Place, Recording } from "./recording.js";
 import type { Attempt, PlannedCase } from "./records.js";
+import { Seals } from "./seal.js";
 import type { Secrets } from "./secrets.js";
 
 const SHORTEST_BLOB = 2048;
@@ -10,6 +11,8 @@ const SHORTEST_BLOB = 2048;
 /** Writes each line as it comes, so that a crash loses nothing that was already known. */
 export class RecordingWriter {
   readonly recording: Recording;
+  private readonly destination: Destination;
+  private readonly seals = new Seals();
   private size = 0;
   private lines = 0;
 
@@ -20,7 +23,8 @@ export class RecordingWriter {
   ) {
     // The rest of the header is the format's own, and a short secret must not rewrite it.
     const safe = { ...header, invocation: secrets.redact(header.invocation) };
-    this.recording = new Recording(path, openSync(path, "w+"), safe);
+    this.destination = new Destination(path);
+    this.recording = new Recording(path, this.destination.descriptor, safe);
     this.append(JSON.stringify(safe));
   }
 
@@ -38,6 +42,7 @@ export class RecordingWriter {
     if (outcome.kind === "observed") this.secrets.learn(outcome.observation);
     const place = this.appendWithBlobs({ attempt: caseIndex, run, pace, outcome: this.secrets.redact(outcome) });
     this.recording.cases[caseIndex]?.attempts.push(place);
+    this.destination.takePlace();
   }
 
   addFault(message: string): void {
@@ -50,6 +55,7 @@ export class RecordingWriter {
   end(durationMs: number): void {
     this.recording.durationMs = durationMs;
     this.append(JSON.stringify({ end: true, durationMs }));
+    this.destination.takePlace();
   }
 
   private appendWithBlobs(content: object): Place {
@@ -71,8 +77,8 @@ export class RecordingWriter {
   }
 
   private append(json: string): Place {
-    const bytes = Buffer.from(`${json}\n`);
-    writeFileSync(this.recording.descriptor, bytes);
+    const bytes = this.seals.seal(json);
+    this.destination.write(bytes);
     const place = { offset: this.size, length: bytes.length, line: ++this.lines };
     this.size += bytes.length;
     return place;

@@ -1,7 +1,7 @@
 // One finding as text: what differs, where, and what to do next.
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
-import type { Finding } from "../judge/finding.js";
+import type { Difference, Finding } from "../judge/finding.js";
 import { count, indented, inert, PLAIN, paint, type TextStyle, valueText, whereText } from "./text.js";
 import { waiverText } from "./waiver-text.js";
 
@@ -73,7 +73,7 @@ export function findingText(finding: Finding, { style = PLAIN, repeat, waiverFil
     ...fact("Call", example.call),
     ...fact("Rule", rule),
     "",
-    ...sideBySide(finding, style),
+    ...sideBySide(finding.differences, sideLabels(finding), style),
     "",
     ...((style.trace && example.trace) || []).flatMap((line) => indented(line, INDENT)),
     ...fact("Also in", otherCases),
@@ -94,9 +94,9 @@ function waiverOffer({ suggestedWaivers, unstable }: Finding, file: string, styl
   ];
 }
 
-function sideBySide(finding: Finding, style: TextStyle): string[] {
-  const shown = finding.differences.slice(0, MAX_DIFFERENCES_SHOWN);
-  const labels = sideLabels(finding).map(inert) as [string, string];
+export function sideBySide(differences: Difference[], headings: [string, string], style: TextStyle): string[] {
+  const shown = differences.slice(0, MAX_DIFFERENCES_SHOWN);
+  const labels = headings.map(inert) as [string, string];
   const cells = shown.map(({ value, reference }): [string, string] => [valueText(value), valueText(reference)]);
   const room = Math.floor((style.columns - INDENT.length - 5) / 2);
   const width = Math.min(room, Math.max(...[labels, ...cells].map(([left]) => stringWidth(left))));
@@ -108,7 +108,7 @@ function sideBySide(finding: Finding, style: TextStyle): string[] {
       return `${INDENT}| ${paint(style, colors ? "red" : "bold", ours)}${gap} | ${paint(style, colors ? "green" : "bold", theirs)}`;
     });
   };
-  const more = finding.differences.length - shown.length;
+  const more = differences.length - shown.length;
   return [
     ...row(labels, false),
     ...shown.flatMap(({ path, note }, index) => [

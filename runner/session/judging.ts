@@ -23,10 +23,7 @@ export function judgeRecordings(recordings: [Recording, ...Recording[]], changes
     const { planned, attempts } = recording.readCase(index);
     judge.add(planned, attempts);
   }
-  const faults = recordings.flatMap(({ faults, durationMs, path }) => [
-    ...faults,
-    ...(durationMs === undefined ? [`the recording ${path} is incomplete: its run did not reach its end`] : []),
-  ]);
+  const faults = recordings.flatMap(({ faults, incompleteness }) => faults.concat(incompleteness ?? []));
   const durationMs = Math.max(...recordings.map((recording) => recording.durationMs ?? 0));
   return { header, judgement: judge.finish(faults), durationMs };
 }

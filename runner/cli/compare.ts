@@ -1,0 +1,25 @@
+// `rpc-parity compare`
+import { compareRecordings } from "../compare/comparison.js";
+import { openRecording } from "../recording/reader.js";
+import { comparisonText, hasChanged } from "../report/comparison-text.js";
+import { styleFor } from "../report/text.js";
+
+export function compare(oldPath: string, newPath: string): void {
+  const [before, after] = [openRecording(oldPath), openRecording(newPath)];
+  const comparison = compareRecordings(before, after);
+  const problems = [
+    ...[before, after].flatMap(({ incompleteness }) => incompleteness ?? []),
+    ...(comparison.comparedCount === 0 ? ["no run was observed in both recordings"] : []),
+    // A fault's later lines are the program's log, which is never the same twice.
+    ...after.faults
+      .map(firstLine)
+      .filter((fault) => !before.faults.map(firstLine).includes(fault))
+      .map((fault) => `only in the new recording: ${fault}`),
+  ];
+  process.stdout.write(comparisonText(comparison, [before, after], problems, styleFor(process.stdout)));
+  process.exitCode = hasChanged(comparison) || problems.length > 0 ? 1 : 0;
+}
+
+function firstLine(text: string): string {
+  return text.split("\n")[0] ?? "";
+}

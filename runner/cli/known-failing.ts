@@ -1,0 +1,70 @@
+// `--update-known-failing`
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { isPatternLine, readPatternLines } from "../input/pattern-file.js";
+import type { Judgement, Verdict } from "../judge/finding.js";
+import { updatedList } from "../plan/known-failing.js";
+import { count, inert } from "../report/text.js";
+import { checkWritable, replaceFile } from "./outputs.js";
+import type { PeerFlags } from "./peer-flags.js";
+import { peerPlan } from "./peer-planning.js";
+import type { PeerPrograms } from "./peer-programs.js";
+
+export class KnownFailingUpdate {
+  /** The flags to run with. The list takes no part in the run that rewrites it, so an entry that is out of date stops nothing. */
+  readonly flags: PeerFlags;
+  private readonly lines: string[];
+
+  constructor(
+    private readonly path: string,
+    flags: PeerFlags,
+  ) {
+    checkWritable(path);
+    this.lines = existsSync(path) ? readPatternLines(path) : [];
+    const isThisList = (value: string): boolean => value.startsWith("@") && resolve(value.slice(1)) === resolve(path);
+    this.flags = { ...flags, knownFailing: flags.knownFailing.filter((value) => !isThisList(value)) };
+  }
+
+  /** Sets the exit code to what the run would have given with the new list. */
+  async write(programs: PeerPrograms, { verdicts, totals, problems }: Judgement): Promise<void> {
+    const whole = peerPlan(programs, { ...this.flags, run: [], skip: [] }).plan;
+    const calls = [...whole.calls.values()];
+    const elsewhere = new Set(calls.filter(({ run }) => run.known).map(({ run }) => run.name));
+    const byName = new Map(verdicts.map((verdict) => [verdict.name, verdict]));
+    const lines = updatedList(this.lines, {
+      runs: calls.map(({ run: { name }, case: { record, request } }) => ({
+        name,
+        suite: record.suite,
+        testName: request.testName,
+      })),
+      belongs: (name, listed) => !elsewhere.has(name) && belongs(byName.get(name), listed),
+      keepUnmatched: this.flags.testFile.length > 0,
+    });
+    await replaceFile(
+      this.path,
+      lines.map((line) => `${line}\n`),
+    );
+    process.stderr.write(`${[...this.changes(lines), this.summary(lines, totals.failed)].map(inert).join("\n")}\n`);
+    if (problems.length + totals["passed-unexpectedly"] === 0) process.exitCode = 0;
+  }
+
+  private changes(lines: string[]): string[] {
+    const only = (own: string[], other: string[]): string[] =>
+      own.filter((line) => isPatternLine(line) && !other.includes(line));
+    return [
+      ...only(this.lines, lines).map((line) => `- ${line}`),
+      ...only(lines, this.lines).map((line) => `+ ${line}`),
+    ];
+  }
+
+  private summary(lines: string[], failed: number): string {
+    const patterns = count(lines.filter(isPatternLine).length, "pattern");
+    return `${this.path} has ${patterns}; ${count(failed, "run")} failed. Use it with: --known-failing @${this.path}`;
+  }
+}
+
+/** A run with no result stays as it is listed. So does one with only a warning, which fails under other flags. */
+function belongs(verdict: Verdict | undefined, listed: boolean): boolean {
+  if (verdict?.outcome === "failed") return true;
+  return verdict?.outcome === "passed" && verdict.reason === undefined ? false : listed;
+}

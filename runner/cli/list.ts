@@ -1,0 +1,17 @@
+// `rpc-parity list`
+import { InputError } from "../input/input-error.js";
+import { count, inert } from "../report/text.js";
+import { type PlanningFlags, selectedCases } from "./planned-cases.js";
+
+export async function list(flags: PlanningFlags & { cases?: boolean }): Promise<void> {
+  const cases = await selectedCases(flags);
+  if (cases.length === 0) throw new InputError("these flags select no run");
+  const runs = cases.flatMap((planned) => planned.runs);
+  const lines = flags.cases
+    ? cases.map(({ case: record }) => inert(record.pattern ?? record.name))
+    : runs.map(({ name, skipped }) => (skipped ? `${inert(name)}\tskipped: ${inert(skipped)}` : inert(name)));
+  process.stdout.write(`${lines.join("\n")}\n`);
+  const skipped = runs.filter((run) => run.skipped).length;
+  process.stderr.write(`${count(cases.length, "case")}, ${count(runs.length, "run")} (${skipped} skipped)\n`);
+  process.exitCode = 0;
+}

@@ -1,0 +1,44 @@
+// From the flags of connectconformance's form of the command to its plan.
+import { PatternSet } from "../input/pattern.js";
+import { readPatterns } from "../input/pattern-file.js";
+import { builtInSuites } from "../plan/built-in-suites.js";
+import { type Permutation, peerPermutations } from "../plan/peer-permutations.js";
+import { planPeer } from "../plan/peer-plan.js";
+import type { CallPlan } from "../plan/planned-call.js";
+import { readSuites, type Suite } from "../plan/suite-file.js";
+import type { PeerPrograms } from "./peer-programs.js";
+import { filterOf } from "./shared-setup.js";
+
+export interface PeerPlanFlags {
+  compat?: boolean;
+  testFile: string[];
+  run: string[];
+  skip: string[];
+  knownFailing?: string[];
+  knownFlaky?: string[];
+}
+
+/** The plan, and what it was made from. */
+export interface PeerPlanning {
+  plan: CallPlan;
+  suites: Suite[];
+  permutations: Permutation[];
+  known: Record<string, string[]>;
+}
+
+export function peerPlan(programs: PeerPrograms, flags: PeerPlanFlags): PeerPlanning {
+  const suites =
+    flags.testFile.length > 0
+      ? readSuites(flags.testFile)
+      : builtInSuites().filter(({ further }) => !(further && flags.compat));
+  const permutations = peerPermutations(suites, programs.settings, programs.mode);
+  const known = { failing: readPatterns(flags.knownFailing ?? []), flaky: readPatterns(flags.knownFlaky ?? []) };
+  const plan = planPeer({
+    ...programs,
+    permutations,
+    filter: filterOf(flags),
+    knownFailing: new PatternSet(known.failing),
+    knownFlaky: new PatternSet(known.flaky),
+  });
+  return { plan, suites, permutations, known };
+}

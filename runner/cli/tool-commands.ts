@@ -1,0 +1,27 @@
+// The subcommands that help around a run: they make no verdict of their own on a program's calls.
+import type { Command } from "commander";
+import { addFilterFlags } from "./flags.js";
+import { addProgramFlags } from "./peer-flags.js";
+
+export function addToolCommands(program: Command, addSelectionFlags: (command: Command) => Command): void {
+  const planning = (name: string): Command =>
+    addFilterFlags(addProgramFlags(addSelectionFlags(program.command(name)))).option(
+      "--compat",
+      "with --mode: keep to connectconformance's cases",
+    );
+
+  program
+    .command("compare")
+    .description("say what changed between two recordings; exits with 1 if anything did")
+    .argument("<old>")
+    .argument("<new>")
+    .action(async (before, after) => (await import("./compare.js")).compare(before, after));
+  planning("list")
+    .description("name the runs that the flags select, and run nothing")
+    .option("--cases", "name each case once, in place of its runs")
+    .action(async (flags) => (await import("./list.js")).list(flags));
+  planning("show")
+    .description("show one case: what is sent, what is expected, and by which rule")
+    .argument("<case>", "the name of a case or of one of its runs, or a pattern")
+    .action(async (name, flags) => (await import("./show.js")).show(name, flags));
+}

@@ -1,0 +1,82 @@
+// How one run differs from its counterpart in another recording.
+import { toDifference } from "../judge/abbreviate.js";
+import { isHidden } from "../judge/blind-spots.js";
+import type { Subject } from "../judge/deviation.js";
+import type { Difference, Verdict } from "../judge/finding.js";
+import { differingPaths, overlaps, pathText, valueAt } from "../judge/tree.js";
+import { viewOf } from "../judge/view.js";
+import type { Json, Observation } from "../recording/observation.js";
+import type { CaseRecord, RunRecord } from "../recording/records.js";
+import type { Waiver } from "../recording/waiver.js";
+
+export interface JudgedRun {
+  run: RunRecord;
+  record: CaseRecord;
+  verdict: Verdict;
+  /** Absent if the run was skipped or errored. */
+  subject?: Subject;
+  /** The waivers that cover it and say that what they accept comes and goes. */
+  intermittent: Waiver[];
+}
+
+/** In each difference, `value` is the old one and `reference` the new. */
+export function differencesOf(before: JudgedRun, after: JudgedRun): Difference[] {
+  const sides = [before, after];
+  if (sides.some(({ run }) => run.known === "flaky")) return [];
+  const [olds, news] = [viewsOf(before), viewsOf(after)];
+  const racyPaths = [
+    ...[olds, news].flatMap((views) => differingPaths(views).map(pathText)),
+    ...sides.flatMap(({ intermittent }) => intermittent.flatMap(({ accept }) => Object.keys(accept))),
+  ];
+  const all = observedDifferences(before, after, olds[0], news[0]);
+  const racy = all.filter(({ path }) => racyPaths.some((each) => overlaps(each, path)));
+  // All else that differs in a call follows from how it ended.
+  if (racy.some(({ path }) => /(?:^outcome|error\.code)$/.test(path))) return [];
+  const steady = all.filter(
+    (difference) =>
+      !racy.includes(difference) &&
+      !isDeadlineRace(difference, after) &&
+      !sides.some(({ subject }) => subject && isHidden(subject, difference.path)),
+  );
+  if (steady.length > 0 || racyPaths.length > 0 || before.verdict.outcome === after.verdict.outcome) return steady;
+  return [toDifference("verdict", verdictText(before), verdictText(after))];
+}
+
+function observedDifferences(before: JudgedRun, after: JudgedRun, old?: Json, now?: Json): Difference[] {
+  if (!before.subject || !after.subject) return [];
+  if (old === undefined || now === undefined) {
+    const [was, is] = [endingOf(before.subject), endingOf(after.subject)];
+    return was === is ? [] : [toDifference("outcome", was, is)];
+  }
+  return differingPaths([old, now]).map((path) => toDifference(pathText(path), valueAt(old, path), valueAt(now, path)));
+}
+
+function endingOf({ observations, deviations }: Subject): Json {
+  return observations.length > 0 ? "ends" : (deviations.find(({ path }) => path === "outcome")?.value ?? null);
+}
+
+function viewsOf({ subject, record }: JudgedRun): Json[] {
+  return (subject?.observations ?? []).map((observation) => {
+    const view = { ...(viewOf(observation, record) as object), wire: brokenRules(observation) };
+    // Secrets are numbered in the order in which a run happens to meet them.
+    return JSON.parse(JSON.stringify(view).replace(/<secret \d+>/g, "<secret>"));
+  });
+}
+
+/** By name only, since a complaint may quote a port or what was left of a deadline. */
+function brokenRules({ calls }: Observation): Json {
+  return Object.fromEntries(calls.flatMap(({ complaints = [] }) => complaints.map(({ check }) => [check, "broken"])));
+}
+
+/** At a deadline the client's timer races the server's reset of the stream. */
+function isDeadlineRace({ path, value, reference }: Difference, { record }: JudgedRun): boolean {
+  const hasDeadline = record.call ? record.call.timeoutMs !== undefined : record.timingSensitive;
+  return (
+    hasDeadline && path.endsWith("error.code") && [value, reference].sort().join() === "canceled,deadline_exceeded"
+  );
+}
+
+function verdictText({ verdict: { outcome, reason } }: JudgedRun): string {
+  const unobserved = outcome === "skipped" || outcome === "errored";
+  return unobserved ? `${outcome}: ${reason?.split("\n")[0]}` : outcome;
+}

@@ -1,0 +1,29 @@
+// Each line of a recording ends in a checksum over itself and the line before, so that any damage shows where it is.
+import { createHash } from "node:crypto";
+
+const SUM_DIGITS = 8;
+const ENDING_BYTES = ',"sum":""}'.length + SUM_DIGITS;
+
+export class Seals {
+  private ending = "";
+
+  /** The line to write for a JSON object. */
+  seal(json: string): Buffer {
+    const body = json.slice(0, -1);
+    this.ending = this.endingFor(body);
+    return Buffer.from(`${body}${this.ending}\n`);
+  }
+
+  /** Whether this line, less its line ending, is the one that was written next. */
+  admit(line: Buffer): boolean {
+    const ending = this.endingFor(line.subarray(0, -ENDING_BYTES));
+    if (line.subarray(-ENDING_BYTES).toString() !== ending) return false;
+    this.ending = ending;
+    return true;
+  }
+
+  private endingFor(body: string | Buffer): string {
+    const sum = createHash("sha256").update(this.ending).update(body).digest("hex");
+    return `,"sum":"${sum.slice(0, SUM_DIGITS)}"}`;
+  }
+}
