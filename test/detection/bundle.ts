@@ -1,0 +1,40 @@
+// Builds a built-in program with some of its source changed.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { packageRoot } from "../../runner/input/package-root.js";
+import type { Role } from "../../runner/plan/implementation.js";
+import { NODE_BUNDLE } from "../../scripts/node-bundle.js";
+
+/** In `file`, given from the package root, the one place that reads `from` comes to read `to`. */
+export type Patch = readonly [file: string, from: string, to: string];
+
+/** The text of the bundle. Throws if a patch has no place, or more than one, in what is bundled. */
+export async function bundle(side: Role, program: string, patches: readonly Patch[]): Promise<string> {
+  const sources = new Map<string, string>();
+  for (const [file, from, to] of patches) {
+    const path = join(packageRoot, file);
+    const parts = (sources.get(path) ?? readFileSync(path, "utf8")).split(from);
+    if (parts.length !== 2) throw new Error(`${file} has ${parts.length - 1} places that read: ${from}`);
+    sources.set(path, parts.join(to));
+  }
+  const { outputFiles } = await build({
+    ...NODE_BUNDLE,
+    absWorkingDir: packageRoot,
+    entryPoints: [`${side}-under-test/${program}/main.ts`],
+    write: false,
+    logLevel: "silent",
+    plugins: [
+      {
+        name: "patches",
+        setup: ({ onLoad }) =>
+          onLoad({ filter: /\.ts$/ }, ({ path }) => {
+            const contents = sources.get(path);
+            return sources.delete(path) ? { contents, loader: "ts" } : undefined;
+          }),
+      },
+    ],
+  });
+  if (sources.size > 0) throw new Error(`the ${program} ${side} does not use ${[...sources.keys()].join(", ")}`);
+  return outputFiles.map(({ text }) => text).join("");
+}

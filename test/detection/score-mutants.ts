@@ -1,0 +1,55 @@
+// Scores a runner on mutants of connect-es.
+import type { Role } from "../../runner/plan/implementation.js";
+import { Baseline } from "./baseline.js";
+import { bundle, type Patch } from "./bundle.js";
+import { applyMutant, type Mutant, mutantsOf } from "./mutator.js";
+import { type Runner, runTrial, type Trial } from "./trial.js";
+
+export interface MutantScore {
+  mutant: Mutant;
+  outcome: "killed" | "killed by timeout" | "survived";
+}
+
+/** The peer's form makes no in-process call, so the handlers that the client hosts for those are left out. */
+const PATCHES: Readonly<Record<Role, Patch[]>> = {
+  client: [["client-under-test/connect-es/client.ts", "if (request.inProcess)", "if (false)"]],
+  server: [],
+};
+
+/** connect-es leaves these uploads unanswered, and connectconformance then waits for ever. */
+const FLAGS: Readonly<Record<Role, string[]>> = {
+  client: [],
+  server: ["first", "subsequent"].flatMap((which) => [
+    "--skip",
+    `Server Message Size/**/Compression:COMPRESSION_IDENTITY/**/${which}-request-exceeds-server-limit`,
+  ]),
+};
+
+const SMOKE = { features: "plain", flags: ["--run", "Basic/**/unary/success"], limitMs: 15_000 } as const;
+const BASELINE_REPEATS = 3;
+
+export function connectEsBundle(side: Role): Promise<string> {
+  return bundle(side, "connect-es", PATCHES[side]);
+}
+
+/** One job for each of the first `count` mutants that the seed gives. */
+export async function mutantJobs(
+  runner: Runner,
+  side: Role,
+  seed: string,
+  count: number,
+): Promise<(() => Promise<MutantScore>)[]> {
+  const base: Trial = { side, program: await connectEsBundle(side), features: "wide", flags: FLAGS[side] };
+  const smoke = await runTrial(runner, { ...base, ...SMOKE });
+  if (smoke.ending !== "green") throw new Error(`the unchanged connect-es ${side} fails a plain unary call`);
+  const baseline = await Baseline.of(runner, base, BASELINE_REPEATS);
+  const score = async (mutant: Mutant): Promise<MutantScore> => {
+    const program = applyMutant(base.program, mutant);
+    const first = await runTrial(runner, { ...base, ...SMOKE, program });
+    const result = first.ending === "green" ? await baseline.catches(program) : first;
+    return { mutant, outcome: !result ? "survived" : result.ending === "timeout" ? "killed by timeout" : "killed" };
+  };
+  return mutantsOf(base.program, `${side} ${seed}`)
+    .slice(0, count)
+    .map((mutant) => () => score(mutant));
+}
