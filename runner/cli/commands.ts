@@ -1,5 +1,6 @@
 // The subcommands and their flags. Each loads its code only when it runs, which keeps `--help` quick.
 import type { Command } from "commander";
+import { addExploreFlags } from "./explore-flags.js";
 import { addDriveFlags, addOutputFlags, addServerUrlFlags, newCommand, repeatable } from "./flags.js";
 import { addToolCommands } from "./tool-commands.js";
 
@@ -35,6 +36,11 @@ export function commandLine(words: string[]): Command {
   addDriveFlags(addWaiverFlags(addSelectionFlags(run), "use this file as the project's waivers"))
     .option("--require-all", "fail if a missing toolchain skips an implementation")
     .action(async (flags) => (await import("./run.js")).run(flags, words));
+
+  const explore = program.command("explore").description("try generated cases, and shrink those that show a fault");
+  addExploreFlags(addWaiverFlags(addSelectionFlags(explore), "use this file as the project's waivers")).action(
+    async (command, flags) => (await import("./explore.js")).explore(command, flags, words),
+  );
 
   const report = program.command("report").description("judge and render a recording, or merge the shards of one");
   addOutputFlags(addWaiverFlags(report, "use this file in place of the project's recorded waivers"))

@@ -68,10 +68,15 @@ export function addFilterFlags(command: Command): Command {
 }
 
 export function addDriveFlags(command: Command): Command {
-  addFilterFlags(command)
+  addFilterFlags(command).option("--shard <i/n>", "run one of n parts of the plan; `report` merges their recordings");
+  return addCallFlags(command);
+}
+
+/** How calls are made and judged, whichever they are. */
+export function addCallFlags(command: Command): Command {
+  command
     .option("--strict", "fail on a broken `should` too")
     .option("--trace", "show the HTTP exchange under each failure")
-    .option("--shard <i/n>", "run one of n parts of the plan; `report` merges their recordings")
     .option("--max-servers <n>", "the most server processes alive at once", integer)
     .option("-p, --parallel <n>", "the most calls in flight per client", integer)
     .option(

@@ -60,7 +60,11 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
   await conclude(report, terminalReport(report, styleFor(process.stdout, flags)), flags);
 }
 
-function selectWaivers({ config, waiverFile }: Project, programs: Implementation[], { waivers }: RunFlags): Waiver[] {
+export function selectWaivers(
+  { config, waiverFile }: Project,
+  programs: Implementation[],
+  { waivers }: Pick<RunFlags, "waivers">,
+): Waiver[] {
   if (waivers === false) return [];
   const wanted = waivers ?? (config.waivers !== undefined || existsSync(waiverFile) ? waiverFile : undefined);
   return [

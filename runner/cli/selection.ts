@@ -51,8 +51,7 @@ export async function planProject(project: Project, flags: SelectionFlags, filte
   const wantsCalls = files.length > 0 ? callFiles.length > 0 : namesPrograms || listsCalls || !hasServices;
   const wantsServices = files.length > 0 ? scenarioFiles.length > 0 : hasServices && !namesPrograms;
 
-  const transports =
-    flags.transport.length > 0 ? flags.transport.flatMap((list) => list.split(",")) : config.transports;
+  const transports = selectTransports(project, flags);
   const selection = { filter, transports, all: flags.all, requireAll: flags.requireAll };
   const services = wantsServices
     ? await (await import("../service/project-services.js")).planServices(project, selection, scenarioFiles)
@@ -77,24 +76,31 @@ function planCalls(
   filter: RunFilter,
   transports: string[] | undefined,
 ): Omit<ProjectPlan, "services"> {
+  const { options, programs } = selectPrograms(project, flags);
+  const suites = programs.length > 0 ? selectSuites(project, flags) : [];
+  return { plan: planRun({ ...options, suites, transports, filter }), programs };
+}
+
+/** The programs that the flags select, and what planning has to know of them. */
+export function selectPrograms(
+  project: Project,
+  flags: SelectionFlags,
+): { options: Omit<RunPlanOptions, "suites" | "filter">; programs: Implementation[] } {
   const { pairs, named } = selectPairs(project, flags);
   const programs = [...new Set(pairs.flatMap(({ client, server }) => [client, server]))];
   const absences = new Map(programs.map((program) => [program, missingToolchain(program)]));
-  const plan = planRun({
-    suites: pairs.length > 0 ? selectSuites(project, flags) : [],
-    pairs,
-    codecs: project.config.codecs,
-    compressions: project.config.compressions,
-    transports,
-    filter,
-    unavailable: (program) => {
-      const reason = absences.get(program);
-      return reason === undefined
-        ? undefined
-        : { reason, required: Boolean(flags.requireAll) || named.includes(program) };
-    },
-  });
-  return { plan, programs };
+  const unavailable: RunPlanOptions["unavailable"] = (program) => {
+    const reason = absences.get(program);
+    return reason === undefined
+      ? undefined
+      : { reason, required: Boolean(flags.requireAll) || named.includes(program) };
+  };
+  const { codecs, compressions } = project.config;
+  return { options: { pairs, codecs, compressions, unavailable }, programs };
+}
+
+export function selectTransports({ config }: Project, { transport }: SelectionFlags): string[] | undefined {
+  return transport.length > 0 ? transport.flatMap((list) => list.split(",")) : config.transports;
 }
 
 function selectPairs(
@@ -151,7 +157,12 @@ function selectSuites({ config, folder }: Project, { testFile }: SelectionFlags)
   return [...builtIn.map((suite) => ({ suite, builtIn: true })), ...own.map((suite) => ({ suite, builtIn: false }))];
 }
 
-function checkTransports({ file }: Project, flags: SelectionFlags, names: string[], services: ServicePlan[]): void {
+export function checkTransports(
+  { file }: Project,
+  flags: SelectionFlags,
+  names: string[],
+  services: Pick<ServicePlan, "transports">[],
+): void {
   const known = [...new Set([...TRANSPORTS, ...services.flatMap(({ transports }) => transports)])];
   for (const [index, name] of names.entries()) {
     if (known.includes(name)) continue;

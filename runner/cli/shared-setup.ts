@@ -10,13 +10,14 @@ import type { DriveFlags, OutputFlags } from "./flags.js";
 import { writeOutputs } from "./outputs.js";
 
 /** Flags that a repeat of one case leaves out. Each takes a value. */
-const NOT_REPEATED = /^--(?:run|record|shard|report-json|junit|html|markdown|update-known-failing)(=|$)/;
+const NOT_REPEATED =
+  /^--(?:seed|cases|duration|output|service|method|run|record|shard|report-json|junit|html|markdown|update-known-failing)(=|$)/;
 
 export function filterOf({ run, skip }: Pick<DriveFlags, "run" | "skip">): RunFilter {
   return new RunFilter(readPatterns(run), readPatterns(skip));
 }
 
-export function driveOptionsOf(flags: DriveFlags): DriveOptions {
+export function driveOptionsOf(flags: Omit<DriveFlags, "run" | "skip" | "testFile">): DriveOptions {
   const { maxServers, parallel, clientProcesses, timeLimits } = flags;
   const limits = { "--max-servers": maxServers, "--parallel": parallel, "--client-processes": clientProcesses };
   for (const [flag, value] of Object.entries(limits))

@@ -25,7 +25,7 @@ const TOPICS: [RegExp, string][] = [
   [/^(spans|metrics)(?:\[".*?"\]|\.[\w-]+)(.*)$/, "$1$2"],
 ];
 
-function topicOf({ path }: Deviation): string {
+function topicOf({ path }: Pick<Deviation, "path">): string {
   const general = path.replace(/\[\d+\]/g, "").replace(/^calls\.(?!length$)/, "");
   const rule = TOPICS.find(([pattern]) => pattern.test(general));
   return rule ? general.replace(rule[0], rule[1]) : general;
@@ -33,6 +33,10 @@ function topicOf({ path }: Deviation): string {
 
 export function isStatus({ topic }: Cause): boolean {
   return topic === STATUS;
+}
+
+export function isStatusPath(path: string): boolean {
+  return topicOf({ path }) === STATUS;
 }
 
 export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation) => number): Cause[] {

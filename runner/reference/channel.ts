@@ -33,7 +33,9 @@ export function http1Headers(fields: Fields): string[] {
   return flat;
 }
 
-export function http2Headers(fields: Fields, headers: OutgoingHttpHeaders = {}): OutgoingHttpHeaders {
+export function http2Headers(fields: Fields, pseudo: OutgoingHttpHeaders = {}): OutgoingHttpHeaders {
+  // With a prototype, the object would swallow a header named `__proto__`.
+  const headers: OutgoingHttpHeaders = Object.assign(Object.create(null), pseudo);
   for (const [name, values] of fields) headers[name] = values.length === 1 ? values[0] : values;
   return headers;
 }

@@ -13,6 +13,7 @@ export class Progress {
   private done = 0;
   private total = 0;
   private timer: NodeJS.Timeout | undefined;
+  private status: (() => string) | undefined;
 
   constructor(private readonly stream: NodeJS.WriteStream) {}
 
@@ -20,7 +21,13 @@ export class Progress {
   begin(pace: Pace, total: number): void {
     [this.activity, this.done, this.total] = [ACTIVITIES[pace], 0, total];
     if (!this.stream.isTTY) this.stream.write(`${this.activity} ${count(total, "run")}\n`);
-    this.timer ??= setInterval(() => this.draw(), this.stream.isTTY ? REDRAW_MS : PLAIN_LINE_MS).unref();
+    this.keepDrawing();
+  }
+
+  /** For work whose size is not known: shows `status` in place of the bar. */
+  follow(status: () => string): void {
+    this.status = status;
+    this.keepDrawing();
   }
 
   advance(): void {
@@ -37,17 +44,22 @@ export class Progress {
     this.erase();
   }
 
+  private keepDrawing(): void {
+    this.timer ??= setInterval(() => this.draw(), this.stream.isTTY ? REDRAW_MS : PLAIN_LINE_MS).unref();
+  }
+
   private draw(): void {
     const figures = `${this.done}/${this.total}`;
     if (!this.stream.isTTY) {
-      this.stream.write(`${figures} done\n`);
+      this.stream.write(`${this.status?.() ?? `${figures} done`}\n`);
       return;
     }
     const bar = "#"
       .repeat(Math.floor((BAR_WIDTH * this.done) / Math.max(this.total, this.done, 1)))
       .padEnd(BAR_WIDTH, ".");
     this.erase();
-    this.stream.write(`${this.activity} [${bar}] ${figures}`.slice(0, (this.stream.columns || 80) - 1));
+    const line = this.status?.() ?? `${this.activity} [${bar}] ${figures}`;
+    this.stream.write(line.slice(0, (this.stream.columns || 80) - 1));
   }
 
   private erase(): void {

@@ -85,7 +85,7 @@ function table(title: string, rows: [string, Verdict[]][], style: TextStyle): st
   ].join("\n");
 }
 
-function list(title: string, lines: string[], style: TextStyle): string {
+export function list(title: string, lines: string[], style: TextStyle): string {
   if (lines.length === 0) return "";
   const more = lines.length - MAX_LINES_PER_LIST;
   const shown =

@@ -34,7 +34,7 @@ function boxText(box: Where): string {
 }
 
 /** Unquoted only where YAML cannot read it as anything but the same text. */
-function scalar(value: Json): string {
+export function scalar(value: Json): string {
   const plain = typeof value === "string" && /^[a-z][\w./-]*(?: [\w./-]+)*$/i.test(value);
   return plain && !/^(?:true|false|null|on|off|yes|no)$/i.test(value) ? value : literal(value);
 }

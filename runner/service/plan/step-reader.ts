@@ -40,7 +40,9 @@ export class StepReader {
 
   private call(written: WrittenCall, node: YamlNode, headers: (YamlNode | undefined)[]): CallStep {
     const [key, name] = "call" in written ? ["call", written.call] : ["poll", written.poll];
-    const method = this.method(name, childOf(node, key) ?? node);
+    const method = methodNamed(name, this.registry, (message) =>
+      this.file.errorOn(childOf(node, key) ?? node, message),
+    );
     const { timeoutMs, cancelAfter } = written;
     if (cancelAfter && !streamsReplies(method)) {
       throw this.errorAt(node, "cancelAfter", `${method.name} has no stream of replies to cancel.`);
@@ -56,25 +58,6 @@ export class StepReader {
       expected: this.expected(expectation.code, method.output, childOf(node, at)),
       poll: "poll" in written ? { limitMs: written.limitMs, everyMs: written.everyMs } : undefined,
     };
-  }
-
-  private method(name: string, place: YamlNode): DescMethod {
-    const methods = [...this.registry].flatMap((type) => (type.kind === "service" ? type.methods : []));
-    const fullName = ({ parent, name }: DescMethod): string => `${parent.typeName}/${name}`;
-    const spellings = (method: DescMethod): string[] => [
-      method.name,
-      `${method.parent.name}/${method.name}`,
-      fullName(method),
-    ];
-    const wanted = name.replace(/^\//, "").replace(/\.(?=\w+$)/, "/");
-    const [method, ...rivals] = methods.filter((each) => spellings(each).includes(wanted));
-    if (method && rivals.length === 0) return method;
-    if (method) {
-      throw this.file.errorOn(place, `${quote(name)} could be ${[method, ...rivals].map(fullName).join(" or ")}.`);
-    }
-    const hint = didYouMean(wanted, methods.flatMap(spellings));
-    const all = ` The methods are: ${methods.map((each) => each.name).join(", ")}.`;
-    throw this.file.errorOn(place, `the schema has no method ${quote(name)}.${hint || all}`);
   }
 
   private requests({ name, input, methodKind }: DescMethod, node: YamlNode): Template<Message[]> {
@@ -130,6 +113,25 @@ export class StepReader {
   private errorAt(step: YamlNode, key: string, message: string): Error {
     return this.file.errorOn(entryOf(step, key)?.key ?? step, message);
   }
+}
+
+export function methodNamed(name: string, registry: Registry, blame: (message: string) => Error): DescMethod {
+  const methods = [...registry].flatMap((type) => (type.kind === "service" ? type.methods : []));
+  const fullName = ({ parent, name }: DescMethod): string => `${parent.typeName}/${name}`;
+  const spellings = (method: DescMethod): string[] => [
+    method.name,
+    `${method.parent.name}/${method.name}`,
+    fullName(method),
+  ];
+  const wanted = name.replace(/^\//, "").replace(/\.(?=\w+$)/, "/");
+  const [method, ...rivals] = methods.filter((each) => spellings(each).includes(wanted));
+  if (method && rivals.length === 0) return method;
+  if (method) {
+    throw blame(`${quote(name)} could be ${[method, ...rivals].map(fullName).join(" or ")}.`);
+  }
+  const hint = didYouMean(wanted, methods.flatMap(spellings));
+  const all = ` The methods are: ${methods.map((each) => each.name).join(", ")}.`;
+  throw blame(`the schema has no method ${quote(name)}.${hint || all}`);
 }
 
 export function streamsReplies({ methodKind }: DescMethod): boolean {

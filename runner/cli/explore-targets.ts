@@ -1,0 +1,107 @@
+// From the flags of `explore` to what is explored: the programs of `run`, one of the `--mode` form, or a service.
+import type { DriveOptions } from "../drive/options.js";
+import { callTarget } from "../explore/calls/target.js";
+import { isAboutOrdinaryCalls } from "../explore/calls/waivers.js";
+import type { Target } from "../explore/target.js";
+import { InputError } from "../input/input-error.js";
+import { PatternSet } from "../input/pattern.js";
+import { builtInSuites } from "../plan/built-in-suites.js";
+import { RunFilter } from "../plan/filter.js";
+import type { Implementation } from "../plan/implementation.js";
+import { peerPermutations } from "../plan/peer-permutations.js";
+import { planPeer } from "../plan/peer-plan.js";
+import type { CallPlan } from "../plan/planned-call.js";
+import { type Project, readProject } from "../plan/project-config.js";
+import { planRun } from "../plan/run-plan.js";
+import type { Suite } from "../plan/suite-file.js";
+import type { Secrets } from "../recording/secrets.js";
+import type { Waiver } from "../recording/waiver.js";
+import type { ExploreFlags } from "./explore-flags.js";
+import { peerPrograms } from "./peer-programs.js";
+import { selectWaivers } from "./run.js";
+import { checkTransports, selectPrograms, selectTransports } from "./selection.js";
+
+export interface Ground {
+  target: Target<object>;
+  programs: Implementation[];
+  waivers: Waiver[];
+  waiverFile?: string;
+  /** The files that the command reads, which no output may replace. */
+  inputs: string[];
+}
+
+export interface Means {
+  suiteName: string;
+  options: DriveOptions;
+  secrets: Secrets;
+}
+
+const EVERYTHING = new RunFilter([], []);
+
+export async function groundFor(command: string[], flags: ExploreFlags, means: Means): Promise<Ground> {
+  const selecting = ["client", "server", "all", "matrix"] as const;
+  if (flags.mode !== undefined) {
+    refuse(flags, [...selecting, "transport", "service", "method"], "does not go with --mode");
+    if (flags.waivers !== undefined) throw new InputError("waivers do not apply with --mode");
+    return typedGround(command, flags, means);
+  }
+  if (command.length > 0) throw new InputError("a command after -- needs --mode client, server or both");
+  refuse(flags, ["conf"], "needs --mode");
+  const project = readProject(flags.config);
+  const waiverFile = flags.waivers || project.waiverFile;
+  const aboutService = flags.service !== undefined || flags.method.length > 0;
+  if (aboutService) refuse(flags, selecting, "does not go with --service or --method");
+  const ground = aboutService ? await serviceGround(project, flags, means) : programGround(project, flags, means);
+  return { ...ground, waiverFile, inputs: [project.file.path, waiverFile] };
+}
+
+function refuse(flags: ExploreFlags, names: readonly (keyof ExploreFlags)[], why: string): void {
+  const given = names.find((name) => [flags[name] ?? []].flat().length > 0);
+  if (given) throw new InputError(`--${given} ${why}`);
+}
+
+function programGround(project: Project, flags: ExploreFlags, { suiteName, options }: Means): Omit<Ground, "inputs"> {
+  const { clients, servers, services } = project.config;
+  const selection = { ...flags, testFile: [] };
+  const hasServices = Object.keys(services).length > 0;
+  if (hasServices && !clients && !servers && !flags.all && flags.client.length + flags.server.length === 0) {
+    throw new InputError("calls to a service can change its data, so name each method to explore with --method");
+  }
+  const transports = selectTransports(project, selection);
+  if (flags.transport.length > 0 || !hasServices) checkTransports(project, selection, transports ?? [], []);
+  const { options: planning, programs } = selectPrograms(project, selection);
+  const plan = (suite: Suite): CallPlan =>
+    planRun({ ...planning, suites: [{ suite, builtIn: false }], transports, filter: EVERYTHING });
+  const waivers = selectWaivers(project, programs, flags).filter(isAboutOrdinaryCalls(builtInSuites()));
+  return { target: callTarget(suiteName, plan, options), programs, waivers };
+}
+
+function typedGround(command: string[], flags: ExploreFlags, { suiteName, options }: Means): Ground {
+  const featureFile = flags.conf ?? flags.config;
+  const typed = peerPrograms(flags.mode, featureFile, command);
+  const streamTypes = new Set<number | undefined>(typed.settings.map(({ streamType }) => streamType));
+  const none = new PatternSet([]);
+  const plan = (suite: Suite): CallPlan => {
+    const applies = suite.definition.testCases.some(({ request }) => streamTypes.has(request?.streamType));
+    const permutations = applies ? peerPermutations([{ ...suite, further: true }], typed.settings, typed.mode) : [];
+    return planPeer({ ...typed, permutations, filter: EVERYTHING, knownFailing: none, knownFlaky: none });
+  };
+  return {
+    target: callTarget(suiteName, plan, options),
+    programs: Object.values(typed.pair),
+    waivers: [],
+    inputs: featureFile ? [featureFile] : [],
+  };
+}
+
+async function serviceGround(project: Project, flags: ExploreFlags, means: Means): Promise<Omit<Ground, "inputs">> {
+  const { serviceNamed, serviceTarget } = await import("../explore/services/target.js");
+  const service = serviceNamed(project, flags.service);
+  const selection = { ...flags, testFile: [] };
+  const transports = selectTransports(project, selection);
+  if (flags.transport.length > 0) checkTransports(project, selection, transports ?? [], [await service.outline()]);
+  const target = await serviceTarget(service, flags.method, { ...means, transports });
+  const ownsCase = (pattern: string): boolean => pattern.startsWith(`${service.name}/`) || pattern.startsWith("*");
+  const waivers = selectWaivers(project, [], flags).filter((waiver) => waiver.case.some(ownsCase));
+  return { target, programs: [], waivers };
+}

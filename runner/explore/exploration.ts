@@ -1,0 +1,176 @@
+// Tries generated cases round by round, and hunts down each symptom that nothing found so far explains.
+import { createHash } from "node:crypto";
+import { sample } from "fast-check";
+import { within } from "../drive/within.js";
+import { groupBy } from "../judge/group-by.js";
+import type { JsonObject } from "../recording/observation.js";
+import type { Bench, Trial } from "./bench.js";
+import { Hunt } from "./hunt.js";
+import { ERRORED, keyOf, type Symptom } from "./symptoms.js";
+import type { Target } from "./target.js";
+import { holds, plain, weightOf } from "./tree.js";
+
+export interface Bounds {
+  seed: number;
+  cases: number;
+  durationMs: number;
+}
+
+export interface Discovery {
+  trial: Trial;
+  isMinimal: boolean;
+}
+
+interface Sighting {
+  trial: Trial;
+  symptom: Symptom;
+}
+
+const ROUND_SIZE = 24;
+/** The shares of the duration after which no round is begun, and no step of shrinking. The rest is for confirming. */
+const LAST_ROUND = 0.85;
+const LAST_STEP = 0.92;
+/** For one symptom in one place. Past this, more causes of it are not looked for. */
+const MAX_HUNTS = 4;
+/** Load gives timed calls some symptoms over and over, and each costs a slow round to dismiss. */
+const MAX_FALSE_ALARMS = 3;
+
+export class Exploration<Draft extends object> {
+  readonly discoveries: Discovery[] = [];
+  /** The plainest case. */
+  baseline: Trial | undefined;
+  /** Of the generated cases, those that were tried and judged, and those that no program could play. */
+  readonly counts = { tried: 0, unplayable: 0 };
+  /** By the kind of symptom: how often it did not show again. */
+  readonly falseAlarms: Map<string, number> = new Map();
+  /** By the source of the waiver: the cases that showed something like what it accepts. */
+  readonly waived: Map<string, number> = new Map();
+  /** Symptoms that time ran out on before they could be confirmed. */
+  unconfirmed: string[] = [];
+  private readonly hunted = new Map<string, number>();
+  private hunts: Hunt<Draft>[] = [];
+  private began = 0;
+
+  constructor(
+    private readonly target: Target<Draft>,
+    private readonly bench: Bench<Draft>,
+    private readonly bounds: Bounds,
+    private readonly onDiscovery: (discovery: Discovery) => void,
+  ) {}
+
+  get elapsedMs(): number {
+    return this.began && performance.now() - this.began;
+  }
+
+  get shrinking(): number {
+    return this.hunts.length;
+  }
+
+  async run(): Promise<void> {
+    await this.bench.prepare(plain(this.target.plainest));
+    this.began = performance.now();
+    await within(this.bounds.durationMs, this.search());
+    for (const hunt of this.hunts) this.keep(hunt);
+    this.unconfirmed = this.hunts.filter(({ confirmed }) => !confirmed).map(({ symptom }) => symptom.kind);
+  }
+
+  private async search(): Promise<void> {
+    const first = await this.bench.try([plain(this.target.plainest)], { confirm: true });
+    [this.baseline] = first;
+    if (!this.baseline?.attempts.length || this.baseline.symptoms.some(({ kind }) => kind === ERRORED)) return;
+    await this.followUp(first);
+    const { seed, cases } = this.bounds;
+    for (let next = 0; next < cases && this.isBefore(LAST_ROUND); next += ROUND_SIZE) {
+      const length = Math.min(ROUND_SIZE, cases - next);
+      const trials = await this.bench.try(
+        Array.from({ length }, (_, index) => draftAt(this.target, seed, next + index)),
+      );
+      for (const { attempts, waivers } of trials) {
+        this.counts[attempts.length > 0 ? "tried" : "unplayable"]++;
+        for (const { source } of waivers) increment(this.waived, source);
+      }
+      await this.followUp(trials);
+    }
+  }
+
+  /** One hunt per kind of symptom at a time, since what it finds will mostly explain the other sightings. */
+  private async followUp(trials: Trial[]): Promise<void> {
+    let sightings = trials
+      .toSorted((a, b) => weightOf(a.draft) - weightOf(b.draft))
+      .flatMap((trial) => trial.symptoms.toSorted(brokenRulesFirst).map((symptom) => ({ trial, symptom })));
+    for (;;) {
+      sightings = sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
+      if (sightings.length === 0) return;
+      const chosen = firstOfEach(
+        firstOfEach(sightings, ({ symptom }) => symptom.kind),
+        ({ trial, symptom }) => `${trial.entry.name} ${symptom.topic}`,
+      );
+      const hasTime = (): boolean => this.isBefore(LAST_STEP);
+      this.hunts = chosen.map(({ trial, symptom }) => new Hunt(trial, symptom, this.target, this.bench, hasTime));
+      await Promise.all(this.hunts.map((hunt) => hunt.run().then(() => this.conclude(hunt))));
+      sightings = sightings.filter((sighting) => !chosen.some((done) => isOneSighting(done, sighting)));
+    }
+  }
+
+  private conclude(hunt: Hunt<Draft>): void {
+    this.hunts = this.hunts.filter((other) => other !== hunt);
+    const { confirmed, symptom } = hunt;
+    if (!confirmed) increment(this.falseAlarms, symptom.kind);
+    const shown = confirmed?.symptoms.filter(({ kind }) => kind === symptom.kind) ?? [];
+    for (const key of new Set(shown.map(keyOf))) increment(this.hunted, key);
+    this.keep(hunt);
+  }
+
+  private keep({ confirmed: trial, symptom, isMinimal }: Hunt<Draft>): void {
+    if (!trial || this.isExplained(trial, symptom)) return;
+    if (this.discoveries.some((known) => known.trial.entry.name === trial.entry.name)) return;
+    this.discoveries.push({ trial, isMinimal });
+    this.onDiscovery({ trial, isMinimal });
+  }
+
+  private isNew(trial: Trial, symptom: Symptom): boolean {
+    const timed = trial.planned?.case.timingSensitive && symptom.kind !== ERRORED;
+    if (timed && (this.falseAlarms.get(symptom.kind) ?? 0) >= MAX_FALSE_ALARMS) return false;
+    return (this.hunted.get(keyOf(symptom)) ?? 0) < MAX_HUNTS && !this.isExplained(trial, symptom);
+  }
+
+  /** A known case has this symptom in this place, and the trial has all that it takes to set it off. */
+  private isExplained({ draft }: Trial, symptom: Symptom): boolean {
+    const key = keyOf(symptom);
+    return this.discoveries.some(
+      ({ trial }) =>
+        trial.symptoms.some((known) => keyOf(known) === key && (known.fails || !symptom.fails)) &&
+        holds(draft, trial.draft),
+    );
+  }
+
+  private isBefore(share: number): boolean {
+    return this.elapsedMs < share * this.bounds.durationMs;
+  }
+}
+
+/** It depends on nothing but its arguments, so a longer exploration begins with the cases of a shorter one. */
+export function draftAt<Draft extends object>(target: Target<Draft>, seed: number, index: number): JsonObject {
+  const own = createHash("sha256").update(`${seed} ${index}`).digest().readInt32BE();
+  const playable = target.drafts.filter((draft) => target.isPlayable(draft));
+  return plain(sample(playable, { seed: own, numRuns: 1, unbiased: true })[0] ?? target.plainest);
+}
+
+/** A broken rule takes one run to see, and its differences of parity mostly follow from it. */
+function brokenRulesFirst(a: Symptom, b: Symptom): number {
+  return Number(a.partner !== undefined) - Number(b.partner !== undefined);
+}
+
+function firstOfEach(sightings: Sighting[], key: (sighting: Sighting) => string): Sighting[] {
+  return [...groupBy(sightings, key).values()].map(([first]) => first);
+}
+
+/** On another transport of the same programs, it has either been explained or been a false alarm too. */
+function isOneSighting(a: Sighting, b: Sighting): boolean {
+  const [ours, theirs] = [a, b].map(({ symptom: { kind, at } }) => [kind, at.client, at.server].join("\n"));
+  return a.trial === b.trial && ours === theirs;
+}
+
+function increment(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}

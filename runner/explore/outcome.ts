@@ -1,0 +1,72 @@
+// The end of an exploration: the report on the cases that it kept, and what to tell of the rest.
+import { failsTheRun } from "../judge/finding.js";
+import type { RunDescription } from "../recording/header.js";
+import type { Secrets } from "../recording/secrets.js";
+import type { Report } from "../report/report.js";
+import { blocks, causeBlocks, list, skipList } from "../report/terminal.js";
+import { count, inert, paint, type TextStyle } from "../report/text.js";
+import { judgeRecordings } from "../session/judging.js";
+import { startRecording } from "../session/session.js";
+import type { Bench } from "./bench.js";
+import type { Exploration } from "./exploration.js";
+
+/** Records the plainest case and the discoveries, and judges them as `report` would. */
+export function reportOf(
+  { baseline, discoveries, elapsedMs }: Exploration<object>,
+  { schemas, faults }: Bench<object>,
+  description: RunDescription,
+  options: { record?: string; secrets: Secrets },
+): Report {
+  const found = discoveries.map(({ trial }) => trial);
+  const withBaseline = !baseline || found.some(({ entry }) => entry.name === baseline.entry.name) ? [] : [baseline];
+  const kept = [...found, ...withBaseline].flatMap(({ planned, ...rest }) => (planned ? [{ planned, ...rest }] : []));
+  const { secrets } = options;
+  // The waivers quote what was observed, and stand in the header, ahead of it.
+  for (const { outcome } of kept.flatMap(({ attempts }) => attempts)) {
+    if (outcome.kind === "observed") secrets.learn(outcome.observation);
+  }
+  const rules = { ...description.rules, waivers: secrets.redact(kept.flatMap(({ waivers }) => waivers)) };
+  const plan = kept.map(({ planned }) => planned);
+  const writer = startRecording({ plan, schemas }, { ...description, rules }, options);
+  for (const [index, { attempts }] of kept.entries()) for (const attempt of attempts) writer.addAttempt(index, attempt);
+  for (const fault of faults) writer.addFault(fault);
+  if (!baseline) writer.addFault("the time was up before the first call had been answered");
+  writer.end(Math.round(elapsedMs));
+  return judgeRecordings([writer.recording]);
+}
+
+export function explorationText(
+  report: Report,
+  { discoveries, counts, waived, falseAlarms, unconfirmed }: Exploration<object>,
+  { seed, file, runCount }: { seed: number; file: string; runCount: number },
+  style: TextStyle,
+): string {
+  const { findings, verdicts, green } = report.judgement;
+  const failing = findings.filter(failsTheRun).length;
+  const warnings = findings.filter((finding) => !finding.waived).length - failing;
+  const idle = counts.unplayable > 0 ? `, and ${counts.unplayable} more that these programs cannot play` : "";
+  const kept = discoveries.map(
+    ({ trial, isMinimal }) => `${trial.entry.name}${isMinimal ? "" : " (not fully shrunk)"}`,
+  );
+  const skips = verdicts.filter(({ unsupported }) => !unsupported);
+  const doubts = [
+    ...[...falseAlarms].map(([kind, times]) => `${kind}: did not show again (${count(times, "case")})`),
+    ...unconfirmed.map((kind) => `${kind}: the time was up`),
+  ];
+  return blocks([
+    list(
+      "Like what a waiver accepts, and not followed up",
+      [...waived].map(([source, cases]) => `${source}: ${count(cases, "case")}`),
+      style,
+    ),
+    skipList(skips, style),
+    list("Seen and not confirmed", doubts, style),
+    ...causeBlocks(report, findings, style),
+    list(inert(`Written to ${file}`), kept, style),
+    [
+      `Explored: ${count(counts.tried, "case")} from seed ${seed}${idle}; ${count(runCount, "run")} with shrinking`,
+      `Findings: ${failing} failing, ${count(warnings, "warning")}`,
+      `${green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED")} in ${(report.durationMs / 1000).toFixed(1)} s`,
+    ].join("\n"),
+  ]);
+}

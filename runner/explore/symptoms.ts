@@ -1,0 +1,72 @@
+// What went wrong in a generated case, in terms that hold from one case to the next.
+import type { CaseJudgement } from "../judge/case-judge.js";
+import { isStatusPath } from "../judge/causes.js";
+import type { Subject } from "../judge/deviation.js";
+import { canonical } from "../judge/tree.js";
+import type { Json } from "../recording/observation.js";
+import type { Coordinates } from "../recording/records.js";
+
+/** One thing that is wrong with one run. */
+export interface Symptom {
+  topic: string;
+  /** The topic and the kind of value, such as `status "internal"`. */
+  kind: string;
+  at: Coordinates;
+  fails: boolean;
+  /** A run that it takes to see a difference of parity. */
+  partner?: Coordinates;
+}
+
+/** A program died, or broke the contract. */
+export const ERRORED = "errored";
+/** The values at these paths come from a short list, so another value is another fault. */
+const NAMED_VALUES = /(?:^outcome|\.code|\.inputEnd|\.timeout)$/;
+
+export function kindOfValue(path: string, value: Json): string {
+  const named = NAMED_VALUES.test(path) || typeof value === "boolean" || value === null || value === "";
+  return named ? canonical(value) : typeof value;
+}
+
+export function placeOf({ client, server, transport }: Coordinates): string {
+  return [client, server, transport].join("\n");
+}
+
+/** The same symptom, in the same place. */
+export function keyOf({ kind, at }: Symptom): string {
+  return `${kind}\n${placeOf(at)}`;
+}
+
+/** Whatever else differs in a run whose ending is waived goes with that. */
+export function waiverOfEnding({ deviations }: Subject): Subject["deviations"][number]["waiver"] {
+  return deviations.find(({ path, waiver }) => waiver && isStatusPath(path))?.waiver;
+}
+
+export function symptomsOf({ causes, errors }: CaseJudgement): Symptom[] {
+  const shown = causes.flatMap(({ topic, subjects, deviations: [first] }) => {
+    const { path, value, reference, level, partners = [], tie, waiver } = first;
+    const symptoms = (side: Subject[], seen: Json, others: Subject[]): Symptom[] =>
+      side
+        .filter((subject) => !waiverOfEnding(subject))
+        .map(({ run: { at } }) => ({
+          topic,
+          kind: `${topic} ${kindOfValue(path, seen)}`,
+          at,
+          fails: level === "must",
+          partner: nearest(at, others),
+        }));
+    const open = waiver ? [] : symptoms(subjects, value, partners);
+    return tie && open.length > 0 ? [...open, ...symptoms(partners, reference, subjects)] : open;
+  });
+  return [...shown, ...[...errors.keys()].map(({ at }) => ({ topic: ERRORED, kind: ERRORED, at, fails: true }))];
+}
+
+/** One that parity compares `at` with: the same programs, or else one of them on the same transport. */
+function nearest(at: Coordinates, others: Subject[]): Coordinates | undefined {
+  const all = others.map(({ run }) => run.at);
+  return (
+    all.find(({ client, server }) => client === at.client && server === at.server) ??
+    all.find(
+      ({ client, server, transport }) => transport === at.transport && (client === at.client || server === at.server),
+    )
+  );
+}
