@@ -19,7 +19,7 @@ import type { Waiver } from "../recording/waiver.js";
 import type { ExploreFlags } from "./explore-flags.js";
 import { peerPrograms } from "./peer-programs.js";
 import { selectWaivers } from "./run.js";
-import { checkTransports, selectPrograms, selectTransports } from "./selection.js";
+import { checkTransports, namesAnyProgram, selectPrograms, selectTransports } from "./selection.js";
 
 export interface Ground {
   target: Target<object>;
@@ -39,9 +39,8 @@ export interface Means {
 const EVERYTHING = new RunFilter([], []);
 
 export async function groundFor(command: string[], flags: ExploreFlags, means: Means): Promise<Ground> {
-  const selecting = ["client", "server", "all", "matrix"] as const;
   if (flags.mode !== undefined) {
-    refuse(flags, [...selecting, "transport", "service", "method"], "does not go with --mode");
+    refuse(flags, ["client", "server", "all", "matrix", "transport", "service", "method"], "does not go with --mode");
     if (flags.waivers !== undefined) throw new InputError("waivers do not apply with --mode");
     return typedGround(command, flags, means);
   }
@@ -50,7 +49,9 @@ export async function groundFor(command: string[], flags: ExploreFlags, means: M
   const project = readProject(flags.config);
   const waiverFile = flags.waivers || project.waiverFile;
   const aboutService = flags.service !== undefined || flags.method.length > 0;
-  if (aboutService) refuse(flags, selecting, "does not go with --service or --method");
+  if (aboutService && (flags.all || flags.matrix || namesAnyProgram({ ...flags, testFile: [] }))) {
+    throw new InputError("--service and --method explore a service, so leave out the flags that select programs");
+  }
   const ground = aboutService ? await serviceGround(project, flags, means) : programGround(project, flags, means);
   return { ...ground, waiverFile, inputs: [project.file.path, waiverFile] };
 }
@@ -64,7 +65,7 @@ function programGround(project: Project, flags: ExploreFlags, { suiteName, optio
   const { clients, servers, services } = project.config;
   const selection = { ...flags, testFile: [] };
   const hasServices = Object.keys(services).length > 0;
-  if (hasServices && !clients && !servers && !flags.all && flags.client.length + flags.server.length === 0) {
+  if (hasServices && !clients && !servers && !flags.all && !namesAnyProgram(selection)) {
     throw new InputError("calls to a service can change its data, so name each method to explore with --method");
   }
   const transports = selectTransports(project, selection);
@@ -78,7 +79,7 @@ function programGround(project: Project, flags: ExploreFlags, { suiteName, optio
 
 function typedGround(command: string[], flags: ExploreFlags, { suiteName, options }: Means): Ground {
   const featureFile = flags.conf ?? flags.config;
-  const typed = peerPrograms(flags.mode, featureFile, command);
+  const typed = peerPrograms(flags.mode, featureFile, command, flags);
   const streamTypes = new Set<number | undefined>(typed.settings.map(({ streamType }) => streamType));
   const none = new PatternSet([]);
   const plan = (suite: Suite): CallPlan => {

@@ -47,7 +47,7 @@ export async function explore(command: string[], flags: ExploreFlags, words: str
   }
   const report = reportOf(exploration, bench, description, { record: flags.record, secrets });
   const facts = { seed, file: file.path, runCount: bench.runCount };
-  await conclude(report, explorationText(report, exploration, facts, styleFor(process.stdout)), flags);
+  await conclude(report, explorationText(report, exploration, facts, styleFor(process.stdout, flags)), flags);
 }
 
 function describe(

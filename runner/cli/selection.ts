@@ -66,7 +66,7 @@ export async function planProject(project: Project, flags: SelectionFlags, filte
   return { ...calls, services: services.filter(({ cases }) => cases.length > 0) };
 }
 
-function namesAnyProgram({ client, server, serverUrl, serverCa }: SelectionFlags): boolean {
+export function namesAnyProgram({ client, server, serverUrl, serverCa }: SelectionFlags): boolean {
   return client.length + server.length > 0 || (serverUrl ?? serverCa) !== undefined;
 }
 

@@ -1,9 +1,9 @@
 // The end of an exploration: the report on the cases that it kept, and what to tell of the rest.
-import { failsTheRun } from "../judge/finding.js";
 import type { RunDescription } from "../recording/header.js";
 import type { Secrets } from "../recording/secrets.js";
 import type { Report } from "../report/report.js";
-import { blocks, causeBlocks, list, skipList } from "../report/terminal.js";
+import { skipLines, totalLines } from "../report/summary.js";
+import { blocks, causeBlocks, list } from "../report/terminal.js";
 import { count, inert, paint, type TextStyle } from "../report/text.js";
 import { judgeRecordings } from "../session/judging.js";
 import { startRecording } from "../session/session.js";
@@ -41,9 +41,9 @@ export function explorationText(
   { seed, file, runCount }: { seed: number; file: string; runCount: number },
   style: TextStyle,
 ): string {
-  const { findings, verdicts, green } = report.judgement;
-  const failing = findings.filter(failsTheRun).length;
-  const warnings = findings.filter((finding) => !finding.waived).length - failing;
+  const { judgement } = report;
+  const { findings, verdicts, green } = judgement;
+  const [, findingTotals] = totalLines(judgement);
   const idle = counts.unplayable > 0 ? `, and ${counts.unplayable} more that these programs cannot play` : "";
   const kept = discoveries.map(
     ({ trial, isMinimal }) => `${trial.entry.name}${isMinimal ? "" : " (not fully shrunk)"}`,
@@ -59,13 +59,13 @@ export function explorationText(
       [...waived].map(([source, cases]) => `${source}: ${count(cases, "case")}`),
       style,
     ),
-    skipList(skips, style),
+    list("Skipped", skipLines({ ...judgement, verdicts: skips }), style),
     list("Seen and not confirmed", doubts, style),
     ...causeBlocks(report, findings, style),
     list(inert(`Written to ${file}`), kept, style),
     [
       `Explored: ${count(counts.tried, "case")} from seed ${seed}${idle}; ${count(runCount, "run")} with shrinking`,
-      `Findings: ${failing} failing, ${count(warnings, "warning")}`,
+      findingTotals,
       `${green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED")} in ${(report.durationMs / 1000).toFixed(1)} s`,
     ].join("\n"),
   ]);
