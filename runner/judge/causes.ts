@@ -26,7 +26,7 @@ const TOPICS: [RegExp, string][] = [
 ];
 
 function topicOf({ path }: Pick<Deviation, "path">): string {
-  const general = path.replace(/\[\d+\]/g, "").replace(/^calls\.(?!length$)/, "");
+  const general = path.replace(/\[\d+\]/g, "").replace(/^(?:calls|steps)\.(?!length$)/, "");
   const rule = TOPICS.find(([pattern]) => pattern.test(general));
   return rule ? general.replace(rule[0], rule[1]) : general;
 }

@@ -3,7 +3,7 @@ import { z } from "zod";
 import type { UserNormaliser } from "../recording/records.js";
 import { knownVariables, recipeShape } from "./recipe-schema.js";
 
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
 export const milliseconds = z.int().min(1).max(LONGEST_TIMER_MS);
 export const reasonSchema = z.string().trim().min(1, "say why").describe("Why. Reports list it.");

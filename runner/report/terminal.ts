@@ -63,12 +63,16 @@ export function causeBlocks({ judgement, header }: Report, findings: Finding[], 
 
 function tables(verdicts: Verdict[], style: TextStyle): string[] {
   const byTransport = [...groupBy(verdicts, ({ at }) => at.transport)].sort(([a], [b]) => transportOrder(a, b));
-  const byPair = [
-    ...groupBy(verdicts, ({ at }) =>
-      at.client ? `${at.client} -> ${at.server}` : (at.side ?? at.server ?? "service"),
-    ),
+  const rows = (title: string, own: Verdict[], key: (verdict: Verdict) => string): string => {
+    const groups = [...groupBy(own, key)];
+    return groups.length > 1 || (groups.length > 0 && own.length < verdicts.length) ? table(title, groups, style) : "";
+  };
+  const [calls, scenarios] = [verdicts.filter(({ at }) => at.client), verdicts.filter(({ at }) => !at.client)];
+  return [
+    table("Transport", byTransport, style),
+    rows("Client -> server", calls, ({ at }) => `${at.client} -> ${at.server}`),
+    rows("Service", scenarios, ({ at }) => [at.server, at.side].filter(Boolean).join(", side ")),
   ];
-  return [table("Transport", byTransport, style), byPair.length > 1 ? table("Client -> server", byPair, style) : ""];
 }
 
 function table(title: string, rows: [string, Verdict[]][], style: TextStyle): string {

@@ -3,6 +3,7 @@
 import type { Registry } from "@bufbuild/protobuf";
 import type { Launch } from "../../drive/child.js";
 import type { TransportSession } from "../../observe/session.js";
+import { LONGEST_TIMER_MS } from "../../plan/service-config.js";
 import type { Telemetry } from "../../recording/observation.js";
 import type { Outcome } from "../../recording/records.js";
 import type { Secrets } from "../../recording/secrets.js";
@@ -14,7 +15,6 @@ import type { Visit } from "./venue.js";
 
 const CALLS_LIMIT_MS = 10_000;
 const COMMAND_LIMIT_MS = 30_000;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** What all runs of a service share. */
 export interface Setting {
@@ -24,6 +24,8 @@ export interface Setting {
   /** The values from the environment. */
   values: Values;
   headers: HeaderValues;
+  /** Wait for ever, as when a handler is stopped in a debugger. */
+  patient?: boolean;
   open(transport: string, url: string | undefined): TransportSession | Promise<TransportSession>;
 }
 
@@ -34,7 +36,8 @@ export interface Run {
 }
 
 export async function playRun(setting: Setting, run: Run, visit: Visit): Promise<Outcome> {
-  const { steps, reset = [], timeoutMs } = run.scenario;
+  const { steps, reset = [] } = run.scenario;
+  const timeoutMs = setting.patient ? LONGEST_TIMER_MS : run.scenario.timeoutMs;
   const props = propsOf(setting, run, visit);
   const over = new AbortController();
   let player: StepPlayer | undefined;
@@ -50,7 +53,7 @@ export async function playRun(setting: Setting, run: Run, visit: Visit): Promise
       throw error;
     }
     // With a context, a scenario counts as recorded even if all that it gives is its state.
-    return { ...session, context: run.transport };
+    return { ...session, close: () => session.close?.(), context: run.transport };
   };
   const outcome = await setting.host.playScenario({
     open,

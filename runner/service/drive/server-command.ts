@@ -17,6 +17,18 @@ const EXIT_NOTICE_MS = 1000;
 const PORT_TAKEN = /EADDRINUSE|address already in use/i;
 const PORT_ATTEMPTS = 3;
 
+let parentFolder: string | undefined;
+
+/** All are inside one folder, which goes when the command ends, even if that is by a signal. */
+function temporaryFolder(): string {
+  if (parentFolder === undefined) {
+    const parent = mkdtempSync(join(tmpdir(), "rpc-parity-servers-"));
+    process.on("exit", () => rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));
+    parentFolder = parent;
+  }
+  return mkdtempSync(join(parentFolder, "server-"));
+}
+
 /** Fills in the variables that differ from run to run. */
 export function launchWith(launch: Launch, variables: Variables): Launch {
   const env = Object.entries(launch.env ?? {}).map(([name, value]) => [name, value && expand(value, variables)]);
@@ -25,7 +37,7 @@ export function launchWith(launch: Launch, variables: Variables): Launch {
 
 export class ServerCommand {
   readonly url: string;
-  readonly tmp: string = mkdtempSync(join(tmpdir(), "rpc-parity-server-"));
+  readonly tmp: string = temporaryFolder();
   /** What points a program at the receiver. */
   readonly exportEnv: Launch["env"];
   private readonly child: Child;

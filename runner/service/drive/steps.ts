@@ -48,8 +48,10 @@ export class StepPlayer {
       try {
         await (step.kind === "call" ? this.call(step, at) : this.command(step, at));
       } catch (error) {
-        // What went wrong earlier is the likelier cause, and an error would hide it.
-        if (this.unmet.length === 0) throw new Error(`${step.name ?? pathText(at)}: ${(error as Error).message}`);
+        const note = (error as Error).message;
+        if (this.unmet.length === 0) throw new Error(`${step.name ?? pathText(at)}: ${note}`);
+        // What went wrong earlier is the likelier cause, and an errored run would hide it.
+        this.unmet.push({ path: pathText(at), value: "failed", expected: "played", note });
         this.cutShort = true;
       }
     }
@@ -72,7 +74,7 @@ export class StepPlayer {
     this.cutShort = step.poll !== undefined && unmet.length > 0;
     const last = Math.max(answer.messages.length - 1, 0);
     if (step.state !== undefined) this.state[step.state] = stateOf(step, answer);
-    this.capture(step, answer.messages[last], [...at, "messages", last], answer.metadata, unmet.length > 0);
+    this.capture(step, answer.messages[last], [...at, "messages", last], answer.metadata);
   }
 
   /** The last answer. A call that is still open at the limit is waited for, unless there is an earlier answer. */
@@ -85,7 +87,7 @@ export class StepPlayer {
     const end = performance.now() + limitMs;
     let answer = await this.send(step, unrecorded);
     while (check(answer).length > 0 && performance.now() < end) {
-      await setTimeout(Math.min(everyMs, end - performance.now()), undefined, { signal });
+      await setTimeout(Math.min(everyMs, limitMs), undefined, { signal });
       answer = (await within(Math.max(end - performance.now(), everyMs), this.send(step, unrecorded))) ?? answer;
     }
     return answer;
@@ -114,8 +116,9 @@ export class StepPlayer {
   private async command(step: CommandStep, at: ValuePath): Promise<void> {
     const { values, side } = this.props;
     const words = step.words(values);
-    const base = step.folder === undefined && side ? side : { label: "the command", command: [], cwd: step.folder };
-    const env = { ...this.props.env, ...(base as Launch).env, ...step.env(values) };
+    const own: Launch = { label: "the command", command: [], cwd: step.folder };
+    const base = step.folder === undefined && side ? side : own;
+    const env = { ...this.props.env, ...base.env, ...step.env(values) };
     const wantsJson = step.state !== undefined || Boolean(step.captures?.length);
     const output = await runCommand(
       { ...base, command: [...base.command, ...words], env },
@@ -123,11 +126,10 @@ export class StepPlayer {
       this.stage.signal,
     );
     if (step.state !== undefined) this.state[step.state] = output;
-    this.capture(step, output, [...at, "output"], [], false);
+    this.capture(step, output, [...at, "output"], []);
   }
 
-  /** `explained` says that the step has been found wanting already. */
-  private capture(step: Step, from: Json | undefined, at: ValuePath, metadata: Metadata, explained: boolean): void {
+  private capture(step: Step, from: Json | undefined, at: ValuePath, metadata: Metadata): void {
     for (const capture of step.captures ?? []) {
       const [value, path] =
         "path" in capture
@@ -141,8 +143,7 @@ export class StepPlayer {
         continue;
       }
       this.cutShort = true;
-      if (!explained)
-        this.unmet.push({ path: pathText(path), value: null, expected: `a value for ${capture.variable}` });
+      this.unmet.push({ path: pathText(path), value: null, expected: `a value for ${capture.variable}` });
     }
   }
 }

@@ -38,7 +38,15 @@ export async function serviceWorkload(
       ? host.builtInTransports[transport as BuiltInTransportName](routes)
       : host.connectTo(transport as NetworkTransportName, address);
   };
-  const setting = { host, hostRegistry, secrets, values, headers: service.headers(values), open };
+  const setting = {
+    host,
+    hostRegistry,
+    secrets,
+    values,
+    headers: service.headers(values),
+    patient: options.patient,
+    open,
+  };
   const { server } = await service.outline();
   const { telemetry, server: config } = service.config;
   const venueOf = async (sink: Sink): Promise<Venue> => {

@@ -9,8 +9,9 @@ from urllib.parse import urlsplit
 
 
 def post(url: str, method: str, request: dict[str, Any]) -> dict[str, Any]:
+    headers = {"content-type": "application/json"}
     with closing(HTTPConnection(urlsplit(url).netloc)) as connection:
-        connection.request("POST", f"/outbox.v1.{method}", json.dumps(request), {"content-type": "application/json"})
+        connection.request("POST", f"/outbox.v1.{method}", json.dumps(request), headers)
         reply: dict[str, Any] = json.load(connection.getresponse())
         return reply
 
@@ -25,7 +26,8 @@ def outbox(url: str, method: str, request: dict[str, Any]) -> dict[str, Any]:
 def main(url: str, name: str) -> None:
     for effect_id in outbox(url, "Claim", {}).get("effectIds", []):
         delivery = post(url, "ConnectorService/Deliver", {"effectId": effect_id})
-        attempt = {"dispatcher": name, "receipt": delivery.get("receipt"), "error": delivery.get("code")}
+        receipt, error = delivery.get("receipt"), delivery.get("code")
+        attempt = {"dispatcher": name, "receipt": receipt, "error": error}
         outbox(url, "RecordAttempt", {"effectId": effect_id, "attempt": attempt})
 
 

@@ -1,0 +1,5 @@
+name: Reading
+scenarios:
+  - name: the notes are listed
+    steps:
+      - call: ListNotes

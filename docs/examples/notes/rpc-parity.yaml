@@ -1,0 +1,5 @@
+services:
+  notes:
+    schema: proto
+    routes: routes.ts
+    suites: scenarios.yaml
