@@ -2,6 +2,7 @@ import { OWN_CONNECTION_HEADER, SERVER_RECEIVE_LIMIT, SERVER_SCRIPT_HEADER } fro
 import { Code, HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Invoke } from "../../kit/client-program.js";
 import { CallFailure } from "../../wire/status.js";
+import { awaitTurn } from "./admission.js";
 import { Call } from "./call.js";
 import { openHttp1 } from "./http1.js";
 import { openHttp2 } from "./http2.js";
@@ -11,6 +12,7 @@ import { type Plan, planCall } from "./plan.js";
 /** The reference client. Its calls share connections, none of which keeps the process alive once idle. */
 export const invokeReference: Invoke = async (request) => {
   const open = request.httpVersion === HTTPVersion.HTTP_VERSION_2 ? openHttp2 : openHttp1;
+  await awaitTurn();
   try {
     const plan = await planCall(request);
     const origin = await originOf(request);
