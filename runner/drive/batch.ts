@@ -21,6 +21,7 @@ export interface Pairing {
   serverLaunch?: Launch;
   everStarted: boolean;
   everAnswered: boolean;
+  everHung?: true;
   failure?: string;
   /** How often each run has been sent, by its name. */
   sent: Map<string, number>;
@@ -145,7 +146,8 @@ export class Batch {
       return { name, frame: encoder.frame(call, name) };
     };
     const done = ended.then(async (how) => this.sink.attempt(call.run, await this.outcome(call, how)));
-    return { job: { scriptedMs: call.case.scriptedMs, nextAttempt, end }, done };
+    const followsHang = (): boolean => this.pairing.everHung ?? false;
+    return { job: { scriptedMs: call.case.scriptedMs, followsHang, nextAttempt, end }, done };
   }
 
   private outcome(call: PlannedCall, end: JobEnd): Outcome | Promise<Outcome> {
@@ -164,6 +166,7 @@ export class Batch {
   private afterHang({ client, server, run }: PlannedCall): void {
     const { pairing } = this;
     this.hung = true;
+    pairing.everHung = true;
     const pair = `client ${client.name} and server ${server.name}`;
     const report = (what: string): string => this.server?.report(what) ?? `server ${server.name} ${what}`;
     if (pairing.lane.isOutOfPatience || !pairing.everAnswered) {

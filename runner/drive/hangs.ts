@@ -4,7 +4,7 @@ import type { ClientProcess, Pending } from "./client-process.js";
 /** As long as connectconformance gives a client to start. */
 const FIRST_ANSWER_MS = 20_000;
 const SILENCE_MS = 10_000;
-/** Once a client has hung, more hangs are likely, and each would cost the full wait. */
+/** Once a pair has hung, more hangs are likely, and each would cost the full wait. Another server may just be slow. */
 const LATER_SILENCE_MS = 3000;
 /** A call that has had the full wait while others came and went needs only a short silence to confirm it. */
 const CONFIRMING_SILENCE_MS = 1000;
@@ -19,7 +19,8 @@ export function diagnose(client: ClientProcess, now: number, hasHungBefore: bool
   const silentMs = now - client.quietSince;
   if (silentMs < CONFIRMING_SILENCE_MS || client.pending.size === 0) return undefined;
   const pending = [...client.pending.values()];
-  const limit = client.hasAnswered ? (hasHungBefore ? LATER_SILENCE_MS : SILENCE_MS) : FIRST_ANSWER_MS;
+  const suspect = pending.every(({ job }) => job.followsHang());
+  const limit = client.hasAnswered ? (suspect ? LATER_SILENCE_MS : SILENCE_MS) : FIRST_ANSWER_MS;
   const longestScript = pending.reduce((most, { job }) => Math.max(most, job.scriptedMs), 0);
   if (silentMs > limit + longestScript) {
     if (!client.hasAnswered && !client.declaredConcurrent && !hasHungBefore) return { kind: "mute", silentMs };

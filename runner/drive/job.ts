@@ -10,6 +10,8 @@ export type JobEnd =
 export interface Job {
   /** How long the case itself keeps the call waiting. */
   scriptedMs: number;
+  /** Whether a call between the same client and server has hung. */
+  followsHang(): boolean;
   /** Gives the request under a name that no earlier attempt has had. */
   nextAttempt(): { name: string; frame: Buffer };
   end(end: JobEnd): void;

@@ -37,7 +37,7 @@ export async function outcomeOf(
   const keepsJournal = call.inProcess || call.server.extensions.has("journal");
   const certain = reachedHandler(call, result);
   const waits = {
-    toOpenMs: certain ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
+    toOpenMs: certain || endedByHandler(call, result) ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
     toCloseMs: endedByHandler(call, result) ? JOURNAL_LIMIT_MS : call.case.scriptedMs + JOURNAL_GRACE_MS,
   };
   const journal = keepsJournal

@@ -47,7 +47,8 @@ testCases:
         type: unary
         response:
           headers: { content-type: application/proto, content-encoding: knot }
-          unary: { binaryMessage: *reply, compression: zstd }
+          # A short reply is stored as it is, and a client that ignored the encoding could parse the frame.
+          unary: { binaryMessage: { payload: { data: { repeat: "low tide, ", times: 30 } } }, compression: zstd }
         code: internal
       - name: unexpected-compressed-message
         rule: "Connect protocol, Envelope-Flags: under the identity encoding no message is flagged as compressed"
