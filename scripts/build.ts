@@ -20,7 +20,11 @@ await Promise.all([
   // One file each: a program starts often, and every further file slows the start.
   build({
     ...NODE_BUNDLE,
-    entryPoints: { ...programEntries("main.ts"), reaper: "runner/drive/reaper.ts" },
+    entryPoints: {
+      ...programEntries("main.ts"),
+      reaper: "runner/drive/reaper.ts",
+      "run-typescript": "runner/init/run-typescript.ts",
+    },
     outdir: "dist",
   }),
   // What a browser client runs in its page.

@@ -10,7 +10,7 @@ type Json = Record<string, unknown>;
 
 const TEXT = { type: ["string", "number", "boolean", "null"] };
 const VARIABLE = { type: "string", pattern: "\\$\\{" };
-const TABLE = { type: "object", properties: { for: {} }, required: ["for"] };
+export const TABLE = { type: "object", properties: { for: {} }, required: ["for"] };
 const REPEAT = { type: "object", properties: { repeat: {}, times: {} }, required: ["repeat", "times"] };
 const BYTES = { type: "object", properties: { text: {}, hex: {}, noise: {} }, additionalProperties: false };
 

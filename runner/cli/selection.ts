@@ -7,7 +7,7 @@ import { suiteFilesAt } from "../input/suite-paths.js";
 import { readYamlFile } from "../input/yaml-file.js";
 import { entryOf } from "../input/yaml-node.js";
 import { builtInSuites } from "../plan/built-in-suites.js";
-import { Catalogue } from "../plan/catalogue.js";
+import { byName, Catalogue } from "../plan/catalogue.js";
 import type { RunFilter } from "../plan/filter.js";
 import { type Implementation, isReference, type Role } from "../plan/implementation.js";
 import { pairsOf } from "../plan/pairs.js";
@@ -15,7 +15,7 @@ import type { CallPlan, Pair } from "../plan/planned-call.js";
 import type { Project } from "../plan/project-config.js";
 import { planRun, type RunPlanOptions } from "../plan/run-plan.js";
 import { readSuites } from "../plan/suite-file.js";
-import { noSuchTransport } from "../plan/transport-names.js";
+import { noSuchTransport, transportName } from "../plan/transport-names.js";
 import type { ServicePlan } from "../service/project-services.js";
 import { locationOf, type ServerUrlFlags, serversAt } from "./server-url.js";
 
@@ -100,7 +100,7 @@ export function selectPrograms(
 }
 
 export function selectTransports({ config }: Project, { transport }: SelectionFlags): string[] | undefined {
-  return transport.length > 0 ? transport.flatMap((list) => list.split(",")) : config.transports;
+  return transport.length > 0 ? transport.join().split(",").map(transportName) : config.transports;
 }
 
 function selectPairs(
@@ -121,7 +121,7 @@ function selectPairs(
       }
     });
   const fromFlags = (role: Role): Implementation[] =>
-    flags[role].map((word) => fromConfig(role).find(({ name }) => name === word) ?? catalogue.find(role, word, "."));
+    flags[role].map((word) => byName(fromConfig(role), word) ?? catalogue.find(role, word, "."));
   const chosen = (role: Role): Implementation[] => {
     if (location && role === "server") return serversAt(location, fromFlags(role));
     if (flags[role].length > 0) return fromFlags(role);

@@ -1,6 +1,6 @@
 // The subcommands that help around a run: they make no verdict of their own on a program's calls.
-import type { Command } from "commander";
-import { addFilterFlags } from "./flags.js";
+import { Argument, type Command, Option } from "commander";
+import { addFilterFlags, integer } from "./flags.js";
 import { addProgramFlags } from "./peer-flags.js";
 
 export function addToolCommands(program: Command, addSelectionFlags: (command: Command) => Command): void {
@@ -24,4 +24,18 @@ export function addToolCommands(program: Command, addSelectionFlags: (command: C
     .description("show one case: what is sent, what is expected, and by which rule")
     .argument("<case>", "the name of a case or of one of its runs, or a pattern")
     .action(async (name, flags) => (await import("./show.js")).show(name, flags));
+  program
+    .command("doctor")
+    .description("walk a client or server program through the stdio contract, and say what it gets wrong")
+    .usage("[options] -- COMMAND...")
+    .argument("[command...]")
+    .addOption(new Option("--mode <mode>", "the program's role (default: find out)").choices(["client", "server"]))
+    .option("--conf <file>", "the program's feature file (default: find a transport that it speaks)")
+    .option("--timeout <seconds>", "how long each step waits", integer, 10)
+    .action(async (command, flags) => (await import("./doctor.js")).doctor(command, flags));
+  program
+    .command("init")
+    .description("write a config, a first suite, starter code and a CI workflow; overwrites nothing")
+    .addArgument(new Argument("[kind]", "what you test").choices(["service", "client", "server"]).default("service"))
+    .action(async (kind) => (await import("./init.js")).init(kind));
 }

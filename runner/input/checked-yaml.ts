@@ -1,10 +1,12 @@
 import type { z } from "zod";
 import { type InputError, printable, quote } from "./input-error.js";
+import { spelledAs } from "./spelling.js";
 import { didYouMean } from "./suggest.js";
 import type { YamlFile } from "./yaml-file.js";
 import { describeNode, isNull, plainValue } from "./yaml-node.js";
 
 type Issue = z.core.$ZodIssue;
+type Container = Record<PropertyKey, unknown> | undefined;
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   object: "a mapping",
@@ -24,9 +26,27 @@ export function parseChecked<Schema extends z.ZodType>(
   keys: readonly PropertyKey[] = [],
 ): z.output<Schema> {
   const node = file.nodeAt(keys);
-  const result = schema.safeParse(node === undefined || isNull(node) ? {} : plainValue(node), { error: ownWording });
+  const value = node === undefined || isNull(node) ? {} : plainValue(node);
+  let result = schema.safeParse(value, { error: ownWording });
+  if (!result.success && respell(value, result.error.issues)) result = schema.safeParse(value, { error: ownWording });
   if (result.success) return result.data;
   throw explain(file, keys, result.error.issues);
+}
+
+/** Puts right, in place, each choice that is wrong only in letter case. Says whether there was one. */
+function respell(root: unknown, issues: readonly Issue[], base: readonly PropertyKey[] = []): boolean {
+  const mended = issues.map((issue) => {
+    const path = [...base, ...issue.path];
+    if (issue.code === "invalid_union") return respell(root, issue.errors.flat(), path);
+    if (issue.code !== "invalid_value") return false;
+    const key = path.pop() ?? "";
+    const parent = path.reduce((value, step) => value?.[step] as Container, root as Container);
+    const written = parent?.[key];
+    if (!parent || typeof written !== "string") return false;
+    parent[key] = spelledAs(written, issue.values.map(String));
+    return parent[key] !== written;
+  });
+  return mended.includes(true);
 }
 
 /** Only here does an issue still know its schema, and so the keys or values that would have been right. */

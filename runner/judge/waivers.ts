@@ -2,7 +2,7 @@
 import { compilePattern } from "../input/pattern.js";
 import type { Json } from "../recording/observation.js";
 import type { CaseRecord, Coordinates } from "../recording/records.js";
-import { selects, type Waiver } from "../recording/waiver.js";
+import { COORDINATE_KEYS, type Waiver, type Where } from "../recording/waiver.js";
 import { canonical, isObject } from "./tree.js";
 
 /** The waivers that name one case. */
@@ -17,7 +17,7 @@ export class CaseWaivers {
       ({ owner, where, accept }) =>
         (path === undefined || Object.hasOwn(accept, path)) &&
         (!owner || at[owner.role] === owner.implementation) &&
-        where.some((box) => selects(box, at)),
+        where.some((box) => selectsInAnyCase(box, at)),
     );
   }
 
@@ -29,6 +29,12 @@ export class CaseWaivers {
       return othersAsPinned && accepts(accept[path] ?? null, value);
     });
   }
+}
+
+function selectsInAnyCase(where: Where, at: Coordinates): boolean {
+  return COORDINATE_KEYS.every(
+    (key) => where[key]?.some((name) => name.toLowerCase() === (at[key] ?? "").toLowerCase()) ?? true,
+  );
 }
 
 export function accepts(accepted: Json, value: Json): boolean {
@@ -67,7 +73,9 @@ export class WaiverLedger {
   stale(wholePlan: boolean): Waiver[] {
     return this.named
       .map(({ waiver }) => waiver)
-      .filter((waiver) => !waiver.intermittent && !waiver.excusesPartner && !this.excused.has(waiver))
+      .filter(
+        (waiver) => !waiver.intermittent && !waiver.excusesPartner && !waiver.borrowed && !this.excused.has(waiver),
+      )
       .filter((waiver) => this.covered.has(waiver) || (wholePlan && !namesImplementation(waiver)));
   }
 }

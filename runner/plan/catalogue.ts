@@ -3,6 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { InputError, quote } from "../input/input-error.js";
 import { packageRoot } from "../input/package-root.js";
+import { spelledAs } from "../input/spelling.js";
 import { didYouMean } from "../input/suggest.js";
 import { readWaiverFile } from "../judge/waiver-file.js";
 import type { Waiver } from "../recording/waiver.js";
@@ -29,7 +30,7 @@ export class Catalogue {
 
   /** By name, or by the path from `base` of its manifest or its folder. */
   find(role: Role, word: string, base: string): Implementation {
-    const named = this.all(role).find(({ name }) => name === word);
+    const named = byName(this.all(role), word);
     if (named) return named;
     const path = resolve(base, word);
     const manifest = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, MANIFEST_NAME) : path;
@@ -54,8 +55,21 @@ export class Catalogue {
   }
 }
 
+/** In any letter case. */
+export function byName(implementations: Implementation[], word: string): Implementation | undefined {
+  const wanted = spelledAs(
+    word,
+    implementations.map(({ name }) => name),
+  );
+  return implementations.find(({ name }) => name === wanted);
+}
+
 /** The waivers that ship beside an implementation's manifest. They cover its own runs only. */
-export function waiversOf({ waiverFile, role, name }: Implementation, excusesPartner: boolean): Waiver[] {
-  const waivers = waiverFile ? readWaiverFile(relative(".", waiverFile)) : [];
-  return waivers.map((waiver) => ({ ...waiver, owner: { role, implementation: name }, excusesPartner }));
+export function waiversOf(program: Implementation, excusesPartner: boolean): Waiver[] {
+  const { waiverFile, borrowedWaiverFile, role, name } = program;
+  const read = (path: string | undefined): Waiver[] => (path ? readWaiverFile(relative(".", path)) : []);
+  // The borrower cannot edit them, and may use a release that has mended the fault, so they never go stale.
+  const borrowed = read(borrowedWaiverFile).map((waiver) => ({ ...waiver, borrowed: true }));
+  const owner = { role, implementation: name };
+  return [...read(waiverFile), ...borrowed].map((waiver) => ({ ...waiver, owner, excusesPartner }));
 }

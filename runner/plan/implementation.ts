@@ -35,6 +35,8 @@ export interface Implementation extends Recipe {
   /** Set for a server that is already running, whose command is then not used. */
   location?: ServerLocation;
   waiverFile?: string;
+  /** That of the built-in implementation which it is built on. */
+  borrowedWaiverFile?: string;
 }
 
 /** The reference sides are those that work at the level of the wire. */

@@ -1,14 +1,18 @@
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
-import { readYamlFile } from "../input/yaml-file.js";
+import { quote } from "../input/input-error.js";
+import { packageRoot } from "../input/package-root.js";
+import { didYouMean } from "../input/suggest.js";
+import { readYamlFile, type YamlFile } from "../input/yaml-file.js";
 import { readFeatures } from "./features.js";
 import { EXTENSIONS, type Implementation, type Role } from "./implementation.js";
 import { knownVariables, recipeShape } from "./recipe-schema.js";
 import { type ConfigSetting, expandConfig } from "./settings.js";
 
 export const MANIFEST_NAME = "manifest.yaml";
+const WAIVERS_NAME = "waivers.yaml";
 
 const featureFileKey = z.unknown().optional().describe("As in a connectconformance feature file.");
 
@@ -28,6 +32,10 @@ export const manifestSchema = z
     standIn: z.boolean().default(false).describe("It stands where connectconformance uses grpc-go."),
     onRequest: z.boolean().default(false).describe("It runs only when it is named."),
     waivers: z.string().min(1).optional().describe("Its waiver file, if that is not waivers.yaml beside the manifest."),
+    waiversFrom: z
+      .string()
+      .optional()
+      .describe("A built-in implementation that it is built on, whose waivers apply too."),
     cannotObserve: z
       .array(z.strictObject({ path: z.string(), when: z.literal("error").optional(), reason: z.string().min(1) }))
       .default([])
@@ -39,7 +47,7 @@ export function readManifest(path: string, role: Role, builtIn: boolean): Implem
   const file = readYamlFile(path);
   const { name, version, command, env, toolchain, build, ...traits } = parseChecked(file, manifestSchema);
   const folder = resolve(dirname(path));
-  const waiverFile = resolve(folder, traits.waivers ?? "waivers.yaml");
+  const waiverFile = resolve(folder, traits.waivers ?? WAIVERS_NAME);
   let settings: ConfigSetting[] | undefined;
   return {
     role,
@@ -61,6 +69,15 @@ export function readManifest(path: string, role: Role, builtIn: boolean): Implem
     onRequest: traits.onRequest,
     builtIn,
     blindSpots: traits.cannotObserve.map((spot) => ({ role, implementation: name, ...spot })),
+    borrowedWaiverFile: traits.waiversFrom === undefined ? undefined : shippedWaivers(file, role, traits.waiversFrom),
     waiverFile: traits.waivers || existsSync(waiverFile) ? waiverFile : undefined,
   };
+}
+
+function shippedWaivers(file: YamlFile, role: Role, name: string): string {
+  const parent = join(packageRoot, `${role}-under-test`);
+  const names = readdirSync(parent).filter((each) => existsSync(join(parent, each, WAIVERS_NAME)));
+  if (names.includes(name)) return join(parent, name, WAIVERS_NAME);
+  const hint = didYouMean(name, names) || ` These have some: ${names.join(", ")}.`;
+  throw file.errorAt(["waiversFrom"], `no built-in ${role} named ${quote(name)} has waivers.${hint}`);
 }

@@ -6,6 +6,7 @@ import { parseChecked } from "../input/checked-yaml.js";
 import { readYamlFile, YamlFile } from "../input/yaml-file.js";
 import { CODEC_NAMES, COMPRESSION_NAMES } from "./coordinates.js";
 import { normalisersSchema, segmentSchema, serviceSchema } from "./service-config.js";
+import { transportsSchema } from "./transport-names.js";
 
 export const CONFIG_NAME = "rpc-parity.yaml";
 const WAIVER_FILE_NAME = "rpc-parity.waivers.yaml";
@@ -21,7 +22,7 @@ export const projectConfigSchema = z.strictObject({
     .default([])
     .describe("Suite files, or folders of them, to run beside the built-in cases."),
   builtInSuites: z.boolean().default(true).describe("Whether the built-in cases run."),
-  transports: z.array(z.string()).min(1).optional().describe("The transports to run on. Left out, it is all of them."),
+  transports: transportsSchema.optional().describe("The transports to run on. Left out, it is all of them."),
   codecs: z.array(z.enum(CODEC_NAMES)).min(1).default(["proto", "json"]),
   compressions: z.array(z.enum(COMPRESSION_NAMES)).min(1).default(["identity", "gzip"]),
   services: z.record(segmentSchema, serviceSchema).default({}).describe("Your own services, by name."),

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { UserNormaliser } from "../recording/records.js";
 import { knownVariables, recipeShape } from "./recipe-schema.js";
+import { transportsSchema } from "./transport-names.js";
 
 export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
@@ -76,7 +77,7 @@ export const serviceSchema = z
     server: serverSchema.optional().describe("A command that starts the server on `${port}`."),
     url: z.string().optional().describe("The address of a server that is already running."),
     transportsModule: z.string().optional().describe("A module that exports `transports`: a factory for each name."),
-    transports: z.array(z.string()).min(1).optional().describe("The transports to run on. A server has to list them."),
+    transports: transportsSchema.optional().describe("The transports to run on. A server has to list them."),
     suites: paths.default([]).describe("Files of scenarios, or folders of them."),
     headers: headersSchema,
     normalisers: normalisersSchema,

@@ -28,6 +28,8 @@ export interface Waiver extends WaiverEntry {
   owner?: { role: "client" | "server"; implementation: string };
   /** Its owner is not under test, so the fault is not charged to the run and never has to show. */
   excusesPartner?: boolean;
+  /** It belongs to the library that its owner is built on, and never has to show. */
+  borrowed?: boolean;
 }
 
 export const COORDINATE_KEYS: readonly (keyof Coordinates)[] = [

@@ -8,6 +8,10 @@ export function repeatCommand({ example: { pattern }, waived }: Finding, { invoc
   // A pattern that starts with `@` would name a file of patterns.
   const filter = ["--run", pattern.startsWith("@") ? `**/${pattern}` : pattern];
   const words = ["npx", "rpc-parity", ...before, ...unwaived, ...filter, ...after];
+  return shellCommand(words, platform);
+}
+
+export function shellCommand(words: string[], platform: string): string {
   return words.map(platform === "win32" ? powerShellWord : posixWord).join(" ");
 }
 

@@ -10,6 +10,7 @@ import {
   reasonSchema,
   segmentSchema,
 } from "../../plan/service-config.js";
+import { transportsSchema } from "../../plan/transport-names.js";
 import { ANY_CODE } from "./scenario.js";
 
 const message = z.unknown();
@@ -69,7 +70,7 @@ const inherited = {
   headers: headersSchema,
   normalisers: normalisersSchema,
   only: z
-    .strictObject({ transports: z.array(z.string()).min(1), reason: reasonSchema })
+    .strictObject({ transports: transportsSchema, reason: reasonSchema })
     .optional()
     .describe("Skip the other transports."),
   sides: z.record(segmentSchema, sideSchema).optional().describe("Programs that `runSide` runs, one in each run."),

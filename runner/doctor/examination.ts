@@ -1,0 +1,55 @@
+// One walk of a program through the contract, in one role and on one transport.
+import type { Launch } from "../drive/child.js";
+import type { PlannedCall } from "../plan/planned-call.js";
+import { Probe } from "./probe.js";
+
+/** What the program got wrong, and what its author can try. It ends the examination. */
+export class Symptom extends Error {
+  constructor(
+    what: string,
+    readonly advice: string,
+    /** A program that does not speak the transport would do the same. */
+    readonly mayBeTransport = false,
+  ) {
+    super(what);
+  }
+}
+
+export class Examination {
+  /** The steps that held, each as a sentence about the program. */
+  readonly passed: string[] = [];
+  symptom: Symptom | undefined;
+  /** The program has said something that only one in this role would. */
+  recognised = false;
+  private readonly probes: Probe[] = [];
+
+  /** `call` is a plain unary call, and `limitMs` bounds each wait. */
+  constructor(
+    readonly program: Launch,
+    readonly reference: Launch,
+    readonly call: PlannedCall,
+    readonly limitMs: number,
+  ) {}
+
+  get limitText(): string {
+    return `${this.limitMs / 1000} s`;
+  }
+
+  start(launch: Launch): Probe {
+    const probe = new Probe(launch);
+    this.probes.push(probe);
+    return probe;
+  }
+
+  async walk(steps: (examination: Examination) => Promise<void>): Promise<this> {
+    try {
+      await steps(this);
+    } catch (error) {
+      if (!(error instanceof Symptom)) throw error;
+      this.symptom = error;
+    } finally {
+      await Promise.all(this.probes.map(({ child }) => child.kill()));
+    }
+    return this;
+  }
+}

@@ -1,0 +1,116 @@
+// The step that both roles begin with: one frame in, one frame out. Where nothing comes, experiments find the cause.
+import { type DescMessage, fromBinary, type MessageShape } from "@bufbuild/protobuf";
+import { within } from "../drive/within.js";
+import { type Examination, Symptom } from "./examination.js";
+import { FRAMING, misframingOf } from "./misframing.js";
+import type { Probe } from "./probe.js";
+
+const FLUSH = "flush stdout after each frame";
+
+export interface Opening<Desc extends DescMessage> {
+  frame: Buffer;
+  answerSchema: Desc;
+  /** A server's stdin is closed right after the request. */
+  closesStdin: boolean;
+  /** Whether only a program in this role would answer so. */
+  isTelling(answer: MessageShape<Desc>): boolean;
+}
+
+export async function firstAnswer<Desc extends DescMessage>(
+  examination: Examination,
+  opening: Opening<Desc>,
+): Promise<{ probe: Probe; answer: MessageShape<Desc> }> {
+  const probe = await ask(examination, opening.frame, opening.closesStdin, examination.limitMs);
+  if (probe.output.length === 0) throw await whySilent(examination, opening, probe);
+  const symptom = (what: string, advice: string): Symptom => new Symptom(probe.child.report(what), advice);
+  const misframing = misframingOf(probe.output, (bytes) => tells(opening, bytes));
+  const [frame] = probe.frames;
+  examination.recognised = tells(opening, misframing?.body ?? frame);
+  if (misframing) throw symptom(misframing.what, FRAMING);
+  if (probe.frameError && !frame) {
+    const logs = probe.frameError.startsWith("wrote the text");
+    throw symptom(probe.frameError, logs ? "send logs to stderr, also those of a launcher such as `npm run`" : FRAMING);
+  }
+  if (!frame) {
+    const then = probe.exit?.description ?? `nothing for ${examination.limitText}`;
+    throw symptom(`wrote only ${probe.decoder.progress}, then ${then}`, `${FRAMING}, and ${FLUSH}`);
+  }
+  const { name, typeName } = opening.answerSchema;
+  const answer = decoded(opening.answerSchema, frame);
+  if (!answer) throw symptom(`wrote a frame that is not a ${name}`, `encode a ${typeName} as binary protobuf`);
+  examination.passed.push(`reads a request from stdin, and writes a framed ${name}`);
+  return { probe, answer };
+}
+
+async function ask(examination: Examination, frame: Buffer, closesStdin: boolean, limitMs: number): Promise<Probe> {
+  const probe = examination.start(examination.program);
+  probe.child.stdin.write(frame);
+  if (closesStdin) probe.child.stdin.end();
+  await probe.settle(limitMs);
+  return probe;
+}
+
+async function whySilent<Desc extends DescMessage>(
+  examination: Examination,
+  opening: Opening<Desc>,
+  probe: Probe,
+): Promise<Symptom> {
+  const { child, exit } = probe;
+  if (exit?.description.startsWith("could not be started")) {
+    return new Symptom(child.report(exit.description), "give the command after --; no shell reads it");
+  }
+  const limitMs = examination.limitMs / 2;
+  const found = (what: string, advice: string): Symptom => {
+    examination.recognised = true;
+    return new Symptom(child.report(what), advice);
+  };
+  const answers = async (frame: Buffer, closesStdin: boolean): Promise<boolean> => {
+    const { child: other, frames, output } = await ask(examination, frame, closesStdin, limitMs);
+    await other.kill();
+    return tells(opening, frames[0]) || tells(opening, output.subarray(4));
+  };
+
+  if (opening.closesStdin) void child.stop();
+  else child.stdin.end();
+  await within(limitMs, child.exited);
+  await child.kill();
+  if (tells(opening, probe.frames[0])) {
+    return opening.closesStdin
+      ? found("wrote its answer only when it was stopped", FLUSH)
+      : found(
+          "answered only once its stdin was closed",
+          `${FLUSH}, and do not read all of stdin before the first call`,
+        );
+  }
+  if (exit && opening.closesStdin && (await answers(opening.frame, false))) {
+    return found(`${exit.description} at the end of its stdin, before it answered`, KEEP_SERVING);
+  }
+  const littleEndian = Buffer.from(opening.frame);
+  littleEndian.subarray(0, 4).reverse();
+  if (await answers(littleEndian, opening.closesStdin)) {
+    return found("answers only if the request's length is little-endian", "read and write the length big-endian");
+  }
+  if (exit) {
+    const advice = "its stderr may say why. If it supports only some protocols, declare them with --conf";
+    return new Symptom(child.report(`${exit.description} before it answered`), advice, true);
+  }
+  return new Symptom(
+    child.report(`wrote nothing for ${examination.limitText}`),
+    `read 4 bytes and then exactly that many more, and ${FLUSH}. If it is slow to start, raise --timeout`,
+  );
+}
+
+export const KEEP_SERVING = "a server's stdin is closed right after the request: keep serving until SIGTERM";
+
+function tells<Desc extends DescMessage>(opening: Opening<Desc>, bytes: Buffer | undefined): boolean {
+  const answer = bytes && decoded(opening.answerSchema, bytes);
+  return answer !== undefined && opening.isTelling(answer);
+}
+
+export function decoded<Desc extends DescMessage>(schema: Desc, bytes: Buffer): MessageShape<Desc> | undefined {
+  try {
+    return fromBinary(schema, bytes);
+  } catch {
+    return undefined;
+  }
+}

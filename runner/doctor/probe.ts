@@ -1,0 +1,60 @@
+// A program under examination. Unlike the driver, it keeps the bytes as they came, since their shape names the fault.
+import { FrameDecoder, FrameError } from "../contract/frames.js";
+import { Child, type Exit, type Launch } from "../drive/child.js";
+import { MIB } from "../drive/program.js";
+import { within } from "../drive/within.js";
+
+const MAX_KEPT_BYTES = 16 * MIB;
+/** For the rest of a write whose start is already known to be wrong. */
+const REST_MS = 200;
+
+export class Probe {
+  readonly child: Child;
+  readonly frames: Buffer[] = [];
+  readonly decoder: FrameDecoder = new FrameDecoder(MAX_KEPT_BYTES);
+  /** Set once its output is no sequence of frames. */
+  frameError: string | undefined;
+  exit: Exit | undefined;
+  private readonly chunks: Buffer[] = [];
+  private wake: (() => void) | undefined;
+
+  constructor(launch: Launch) {
+    this.child = new Child(launch);
+    let kept = 0;
+    this.child.stdout.on("data", (chunk: Buffer) => {
+      kept += chunk.length;
+      if (kept <= MAX_KEPT_BYTES) this.take(chunk);
+    });
+    void this.child.exited.then((exit) => {
+      this.exit = exit;
+      this.wake?.();
+    });
+  }
+
+  get output(): Buffer {
+    return Buffer.concat(this.chunks);
+  }
+
+  /** Waits until it has written a frame, or never will. */
+  async settle(limitMs: number): Promise<void> {
+    const settled = new Promise<void>((resolve) => {
+      this.wake = () => {
+        if (this.frames.length > 0 || this.frameError || this.exit) resolve();
+      };
+      this.wake();
+    });
+    await within(limitMs, settled);
+    if (this.frameError || this.frames[0]?.length === 0) await within(REST_MS, this.child.exited);
+  }
+
+  private take(chunk: Buffer): void {
+    this.chunks.push(chunk);
+    try {
+      if (!this.frameError) this.frames.push(...this.decoder.push(chunk));
+    } catch (error) {
+      if (!(error instanceof FrameError)) throw error;
+      this.frameError = error.message;
+    }
+    this.wake?.();
+  }
+}

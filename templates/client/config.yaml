@@ -1,0 +1,3 @@
+clients: [my-client]
+# These run beside the built-in cases.
+suites: [suites]

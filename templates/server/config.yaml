@@ -1,0 +1,3 @@
+servers: [my-server]
+# These run beside the built-in cases.
+suites: [suites]

@@ -1,0 +1,28 @@
+name: rpc-parity
+
+on:
+  pull_request:
+  push:
+    branches: [main]
+
+permissions:
+  contents: read
+
+jobs:
+  parity:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci
+      - run: npx rpc-parity run --record rpc-parity.jsonl --html rpc-parity.html
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: rpc-parity
+          path: |
+            rpc-parity.jsonl
+            rpc-parity.html
