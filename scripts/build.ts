@@ -1,10 +1,19 @@
 // Bundles the command, the built-in programs and the library into dist/.
-import { existsSync, readdirSync } from "node:fs";
-import { build } from "esbuild";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { writeJsonSchemas } from "./json-schemas.js";
 import { NODE_BUNDLE } from "./node-bundle.js";
 import { packBuiltInSuites } from "./pack-suites.js";
+
+/** What is imported on use goes in a file of its own, and is not even parsed until then. */
+const SPLIT: BuildOptions = { ...NODE_BUNDLE, splitting: true };
+
+const PROGRAMS: Record<string, string> = {
+  ...programEntries("main.ts"),
+  reaper: "runner/drive/reaper.ts",
+  "run-typescript": "runner/init/run-typescript.ts",
+};
 
 /** Each program folder's `file`, if it has one, named for `dist/<side>-under-test/<folder>`. */
 function programEntries(file: string): Record<string, string> {
@@ -16,17 +25,16 @@ function programEntries(file: string): Record<string, string> {
   );
 }
 
+// Chunks are named by content, so old ones would pile up. The types are built apart, and only for the package.
+for (const name of existsSync("dist") ? readdirSync("dist") : []) {
+  if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
+}
+
 await Promise.all([
-  // One file each: a program starts often, and every further file slows the start.
-  build({
-    ...NODE_BUNDLE,
-    entryPoints: {
-      ...programEntries("main.ts"),
-      reaper: "runner/drive/reaper.ts",
-      "run-typescript": "runner/init/run-typescript.ts",
-    },
-    outdir: "dist",
-  }),
+  // Each program by itself, since every file that it shared with another would slow its start.
+  ...Object.entries(PROGRAMS).map(([name, entry]) =>
+    build({ ...SPLIT, entryPoints: { [name]: entry }, outdir: "dist", chunkNames: `${name}-[hash]` }),
+  ),
   // What a browser client runs in its page.
   build({ bundle: true, entryPoints: programEntries("page.ts"), outdir: "dist", entryNames: "[dir]/[name].page" }),
   // What `--html` puts into its page.
@@ -36,17 +44,15 @@ await Promise.all([
     entryPoints: ["runner/report/page/main.ts", "runner/report/page/style.css"],
     outdir: "dist/report-page",
   }),
-  // Split, so that a command loads only what it uses.
   build({
-    ...NODE_BUNDLE,
+    ...SPLIT,
     entryPoints: { "rpc-parity": "runner/cli/main.ts" },
     outdir: "dist",
-    splitting: true,
-    chunkNames: "chunk-[name]-[hash]",
+    chunkNames: "cli/[name]-[hash]",
   }),
   // The library shares the user's own copies of Connect and protobuf. What is not installed with it is bundled.
   build({
-    ...NODE_BUNDLE,
+    ...SPLIT,
     entryPoints: {
       kit: "runner/kit/index.ts",
       parity: "runner/kit/parity.ts",
@@ -57,7 +63,6 @@ await Promise.all([
       collectors: "runner/kit/collectors.ts",
     },
     outdir: "dist/library",
-    splitting: true,
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
   }),
 ]);

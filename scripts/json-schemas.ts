@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs";
-import { z } from "zod";
+import * as z from "zod";
 import { ConfigSchema } from "../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { TestSuiteSchema } from "../runner/gen/connectrpc/conformance/v1/suite_pb.js";
 import { waiverFileSchema } from "../runner/judge/waiver-file.js";

@@ -2,23 +2,22 @@
 import { HTTPVersionSchema, ProtocolSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { PlannedCall } from "../plan/planned-call.js";
 import type { Outcome } from "../recording/records.js";
-import type { Launch } from "./child.js";
 import type { ClientLane } from "./client-lane.js";
 import { isSleeper, type Job, type JobEnd } from "./job.js";
 import type { DriveOptions } from "./options.js";
 import { outcomeOf } from "./outcome.js";
 import { reach } from "./reach.js";
 import { type Keys, RequestEncoder, serverRequest } from "./requests.js";
-import type { ReadyServer } from "./server-pool.js";
-import { ServerProcess } from "./server-process.js";
+import { type ReadyServer, stopServer } from "./server-pool.js";
+import type { ServerProcess } from "./server-process.js";
 import { within } from "./within.js";
 import type { Sink } from "./workload.js";
 
 /** What the batches of one client and server know of each other, so that a hopeless pair is not tried over and over. */
 export interface Pairing {
   lane: ClientLane;
-  /** Absent for in-process calls. */
-  serverLaunch?: Launch;
+  /** Gives a process that can be asked to listen. Absent for in-process calls. */
+  serverProcess?(): ServerProcess;
   everStarted: boolean;
   everAnswered: boolean;
   everHung?: true;
@@ -65,16 +64,12 @@ export class Batch {
     await this.makeCalls(encoder);
     this.pairing.active.delete(this);
     const { server, address } = this;
+    server?.watchers.delete(this.abandon);
     if (keep && server?.isRunning && address && !this.failure && !this.hung) return { server, address };
-    const complaint = await server?.stop();
-    if (complaint) this.sink.fault(complaint);
-    const [
-      {
-        server: { location },
-        setting,
-      },
-    ] = this.calls;
-    const reached = location && (await reach(location, setting.version, this.options.patient));
+    if (server && !server.shared) await stopServer(server, this.sink);
+    const [first] = this.calls;
+    const reached =
+      first.server.location && (await reach(first.server.location, first.setting.version, this.options.patient));
     if (typeof reached === "string") this.sink.fault(`after its calls, ${reached}`);
     return undefined;
   }
@@ -84,7 +79,7 @@ export class Batch {
     const { pairing, options } = this;
     const failure = pairing.lane.failure ?? pairing.failure;
     if (failure) return failure;
-    if (!pairing.serverLaunch) return new RequestEncoder(undefined, keys, options);
+    if (!pairing.serverProcess) return new RequestEncoder(undefined, keys, options);
     if (kept) return this.use(kept, keys);
     const [first] = this.calls;
     options.log?.server({
@@ -99,8 +94,8 @@ export class Batch {
       return typeof reached === "string" ? reached : new RequestEncoder(reached, keys, options);
     }
     const began = performance.now();
-    this.server = new ServerProcess(pairing.serverLaunch, serverRequest(first, keys, options), options);
-    const address = await this.server.ready();
+    this.server = pairing.serverProcess();
+    const address = await this.server.listen(serverRequest(first, keys, options));
     if (typeof address === "string") {
       // A quick failure may be about this setting alone, and costs little to meet again.
       if (!pairing.everStarted && performance.now() - began > SLOW_FAILURE_MS) pairing.failure = address;
@@ -112,7 +107,7 @@ export class Batch {
 
   private use({ server, address }: ReadyServer, keys: Keys): RequestEncoder {
     [this.server, this.address] = [server, address];
-    server.onFailure = (message) => this.abandon(message);
+    server.watchers.add(this.abandon);
     return new RequestEncoder(address, keys, this.options);
   }
 
@@ -181,9 +176,9 @@ export class Batch {
     }
   }
 
-  private abandon(message: string): void {
+  private readonly abandon = (message: string): void => {
     if (this.failure) return;
     this.failure = message;
     this.pairing.lane.abandon((job) => this.jobs.has(job), message);
-  }
+  };
 }

@@ -72,7 +72,7 @@ export class CallWorkload implements Workload {
         } else {
           pairing.lane.limit = Math.min(parallel, CALLS_IN_FLIGHT[pace]);
           const keys = await this.keysFor(batch[0]);
-          const berth = pairing.serverLaunch
+          const berth = pairing.serverProcess
             ? await this.servers.enter(batchKey(batch[0]), maxServers ?? DEFAULT_KEPT_SERVERS, sink)
             : undefined;
           const calling = new Batch(batch, pairing, sink, this.options, releaseBusy);
@@ -99,9 +99,11 @@ export class CallWorkload implements Workload {
     if (typeof serverLaunch === "string") return serverLaunch;
     const lane = this.lanes.get(call.client) ?? new ClientLane(clientLaunch, call.client.concurrent, this.options);
     this.lanes.set(call.client, lane);
-    const pairing = this.pairings.get(key) ?? {
+    // A limit on servers is a limit on what listens, and a shared process never stops listening.
+    const shared = call.server.extensions.has("reuse") && this.options.maxServers === undefined;
+    const pairing: Pairing = this.pairings.get(key) ?? {
       lane,
-      serverLaunch,
+      serverProcess: serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options)),
       everStarted: false,
       everAnswered: false,
       sent: new Map(),

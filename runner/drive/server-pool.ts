@@ -1,6 +1,8 @@
 // The servers of a workload between its batches, so that a later batch need not start its own.
 import type { ServerCompatResponse } from "../gen/connectrpc/conformance/v1/server_compat_pb.js";
-import type { ServerProcess } from "./server-process.js";
+import type { Launch } from "./child.js";
+import type { DriveOptions } from "./options.js";
+import { ServerProcess } from "./server-process.js";
 import type { Sink } from "./workload.js";
 
 export interface ReadyServer {
@@ -19,7 +21,17 @@ export interface Berth {
 export class ServerPool {
   /** Oldest first. */
   private readonly idle = new Map<string, ReadyServer>();
+  private readonly shared: { launch: Launch; server: ServerProcess }[] = [];
   private inUse = 0;
+
+  /** A new process, or the one that is running already if the program can be shared. */
+  processFor(launch: Launch, shared: boolean, options: DriveOptions): ServerProcess {
+    const running = shared && this.shared.find((each) => each.launch === launch && each.server.isRunning);
+    if (running) return running.server;
+    const server = new ServerProcess(launch, shared, options);
+    if (shared) this.shared.push({ launch, server });
+    return server;
+  }
 
   has(key: string): boolean {
     return this.idle.has(key);
@@ -42,13 +54,20 @@ export class ServerPool {
   }
 
   async close(sink: Sink): Promise<void> {
-    await Promise.all([...this.idle.keys()].map((key) => this.stop(key, sink)));
+    await Promise.all([
+      ...[...this.idle.keys()].map((key) => this.stop(key, sink)),
+      ...this.shared.map(({ server }) => stopServer(server, sink)),
+    ]);
   }
 
   private async stop(key: string, sink: Sink): Promise<void> {
     const server = this.idle.get(key)?.server;
     this.idle.delete(key);
-    const complaint = await server?.stop();
-    if (complaint) sink.fault(complaint);
+    if (server && !server.shared) await stopServer(server, sink);
   }
+}
+
+export async function stopServer(server: ServerProcess, sink: Sink): Promise<void> {
+  const complaint = await server.stop();
+  if (complaint) sink.fault(complaint);
 }

@@ -1,4 +1,4 @@
-// One server program, serving one protocol, HTTP version and kind of TLS.
+// One server program. Each time it listens, it serves one protocol, HTTP version and kind of TLS.
 import { toBinary } from "@bufbuild/protobuf";
 import { encodeFrame, FrameError } from "../contract/frames.js";
 import {
@@ -21,24 +21,23 @@ export class ServerProcess {
   readonly journals: Journals = new Journals();
   /** Settles with a message if the server breaks the contract or dies. */
   readonly failure: Promise<string>;
-  /** Told of that failure. Each batch that uses the server takes the place of the one before. */
-  onFailure: ((message: string) => void) | undefined;
+  /** Each is told of that failure. */
+  readonly watchers: Set<(message: string) => void> = new Set();
   private readonly program: Program;
-  private readonly announced: Promise<ServerCompatResponse>;
-  private announce: ((address: ServerCompatResponse) => void) | undefined;
+  /** The requests that it has yet to answer, oldest first. */
+  private readonly awaited: { request: ServerCompatRequest; announce(address: ServerCompatResponse): void }[] = [];
 
+  /** A `shared` process has the `reuse` extension, and is asked to listen any number of times. */
   constructor(
     launch: Launch,
-    private readonly request: ServerCompatRequest,
+    readonly shared: boolean,
     private readonly options: DriveOptions,
   ) {
-    this.announced = new Promise((resolve) => {
-      this.announce = resolve;
-    });
     this.program = new Program(launch, MIB, (bytes) => this.receive(bytes), options);
     this.failure = this.program.failure;
-    void this.failure.then((message) => this.onFailure?.(message));
-    this.program.child.stdin.end(encodeFrame(toBinary(ServerCompatRequestSchema, request)));
+    void this.failure.then((message) => {
+      for (const watcher of this.watchers) watcher(message);
+    });
   }
 
   get lastLog(): string | undefined {
@@ -54,9 +53,13 @@ export class ServerProcess {
   }
 
   /** Its address, or a message saying why there is none. */
-  async ready(): Promise<ServerCompatResponse | string> {
+  async listen(request: ServerCompatRequest): Promise<ServerCompatResponse | string> {
+    const announced = new Promise<ServerCompatResponse>((announce) => this.awaited.push({ request, announce }));
+    const { stdin } = this.program.child;
+    stdin.write(encodeFrame(toBinary(ServerCompatRequestSchema, { ...request, moreFollow: this.shared })));
+    if (!this.shared) stdin.end();
     const limit = this.options.patient ? Number.POSITIVE_INFINITY : START_LIMIT_MS;
-    const outcome = await within(limit, Promise.race([this.announced, this.failure]));
+    const outcome = await within(limit, Promise.race([announced, this.failure]));
     if (outcome) return outcome;
     const got = this.program.decoder.progress;
     this.program.break(
@@ -76,18 +79,23 @@ export class ServerProcess {
   }
 
   private receive(bytes: Buffer): void {
-    if (!this.announce) {
+    if (!this.shared && this.awaited.length === 0) {
       this.journals.add(decodeFrame(JournalSchema, bytes));
       return;
     }
-    const address = decodeFrame(ServerCompatResponseSchema, bytes);
+    const response = decodeFrame(ServerCompatResponseSchema, bytes);
+    if (response.journal) this.journals.add(response.journal);
+    else this.accept(response);
+  }
+
+  private accept(address: ServerCompatResponse): void {
+    const { request, announce } = this.awaited.shift() ?? {};
+    if (!request || !announce) throw new FrameError("answered more often than it was asked to listen");
     if (address.port === 0 || address.port > MAX_PORT)
       throw new FrameError(`said that it listens on port ${address.port}`);
-    if (this.request.useTls && address.pemCert.length === 0)
-      throw new FrameError("was asked for TLS and gave no pem_cert");
-    if (this.request.keepJournal) this.program.decoder.maxBytes = 64 * MIB;
-    else this.program.stopListening();
-    this.announce(address);
-    this.announce = undefined;
+    if (request.useTls && address.pemCert.length === 0) throw new FrameError("was asked for TLS and gave no pem_cert");
+    if (request.keepJournal) this.program.decoder.maxBytes = 64 * MIB;
+    else if (!this.shared) this.program.stopListening();
+    announce(address);
   }
 }

@@ -1,6 +1,6 @@
 import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
-import { z } from "zod";
+import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
 import { readYamlFile } from "../input/yaml-file.js";
 import { isNull } from "../input/yaml-node.js";

@@ -18,11 +18,13 @@ export type Listen = (
 
 /** Runs the process as a server program. It serves until SIGTERM ends it. */
 export async function runServerProgram(listen: Listen): Promise<void> {
+  const respond = (response: MessageInitShape<typeof ServerCompatResponseSchema>): void =>
+    writeMessage(ServerCompatResponseSchema, create(ServerCompatResponseSchema, response));
   for await (const request of readMessages(ServerCompatRequestSchema)) {
-    const sink: JournalSink = (journal) => writeMessage(JournalSchema, journal);
-    const address = await listen(request, request.keepJournal ? sink : undefined);
-    writeMessage(ServerCompatResponseSchema, create(ServerCompatResponseSchema, address));
-    return;
+    const sink: JournalSink = (journal) =>
+      request.moreFollow ? respond({ journal }) : writeMessage(JournalSchema, journal);
+    respond(await listen(request, request.keepJournal ? sink : undefined));
+    if (!request.moreFollow) return;
   }
-  throw new Error("stdin closed before a ServerCompatRequest arrived");
+  throw new Error("stdin closed while a ServerCompatRequest was awaited");
 }

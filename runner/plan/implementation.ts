@@ -4,7 +4,7 @@ import type { ConfigSetting } from "./settings.js";
 
 export type Role = "client" | "server";
 
-export const EXTENSIONS = ["journal", "in-process", "flow-control", "wire"] as const;
+export const EXTENSIONS = ["journal", "in-process", "flow-control", "reuse", "wire"] as const;
 export type Extension = (typeof EXTENSIONS)[number];
 
 /** Where a server listens that the runner did not start. */

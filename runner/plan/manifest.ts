@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
 import { quote } from "../input/input-error.js";
 import { packageRoot } from "../input/package-root.js";

@@ -1,7 +1,7 @@
 // rpc-parity.yaml: what a plain `rpc-parity run` runs.
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { z } from "zod";
+import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
 import { readYamlFile, YamlFile } from "../input/yaml-file.js";
 import { CODEC_NAMES, COMPRESSION_NAMES } from "./coordinates.js";

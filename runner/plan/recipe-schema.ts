@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { didYouMean } from "../input/suggest.js";
 import { type Recipe, VARIABLE } from "./recipe.js";
 

@@ -1,5 +1,5 @@
 // The keys of rpc-parity.yaml that describe a user's own service.
-import { z } from "zod";
+import * as z from "zod";
 import type { UserNormaliser } from "../recording/records.js";
 import { knownVariables, recipeShape } from "./recipe-schema.js";
 import { transportsSchema } from "./transport-names.js";

@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { TRANSPORTS } from "../contract/transports.js";
 import { quote } from "../input/input-error.js";
 import { spelledAs } from "../input/spelling.js";

@@ -7,4 +7,4 @@ features:
   codecs: [CODEC_PROTO, CODEC_JSON]
   compressions: [COMPRESSION_IDENTITY, COMPRESSION_GZIP, COMPRESSION_BR]
   supportsTlsClientCerts: true
-extensions: [journal, flow-control]
+extensions: [journal, flow-control, reuse]

@@ -9,7 +9,7 @@ features:
   supportsTls: false
   supportsHalfDuplexBidiOverHttp1: true
   supportsConnectGet: false
-extensions: [journal, flow-control]
+extensions: [journal, flow-control, reuse]
 onRequest: true
 standIn: true
 waivers: ../grpc-js/waivers.yaml

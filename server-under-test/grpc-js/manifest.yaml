@@ -8,5 +8,5 @@ features:
   compressions: [COMPRESSION_IDENTITY, COMPRESSION_GZIP, COMPRESSION_DEFLATE]
   supportsTlsClientCerts: true
   supportsConnectGet: false
-extensions: [journal, flow-control]
+extensions: [journal, flow-control, reuse]
 standIn: true

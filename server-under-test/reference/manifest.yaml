@@ -7,4 +7,4 @@ features:
     [COMPRESSION_IDENTITY, COMPRESSION_GZIP, COMPRESSION_BR, COMPRESSION_ZSTD, COMPRESSION_DEFLATE, COMPRESSION_SNAPPY]
   supportsTlsClientCerts: true
   supportsHalfDuplexBidiOverHttp1: true
-extensions: [journal, flow-control, wire]
+extensions: [journal, flow-control, wire, reuse]

@@ -1,5 +1,5 @@
 // A file of scenarios. The messages in it are checked later, against the service's own schema.
-import { z } from "zod";
+import * as z from "zod";
 import { CODE_NAMES } from "../../contract/codes.js";
 import { commandSchema, knownVariables, recipeShape } from "../../plan/recipe-schema.js";
 import {

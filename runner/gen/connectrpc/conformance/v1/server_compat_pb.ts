@@ -6,13 +6,15 @@ import type { GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { HTTPVersion, Protocol, TLSCreds } from "./config_pb.js";
 import { file_connectrpc_conformance_v1_config } from "./config_pb.js";
+import type { Journal } from "../../../rpcparity/v1/journal_pb.js";
+import { file_rpcparity_v1_journal } from "../../../rpcparity/v1/journal_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
 /**
  * Describes the file connectrpc/conformance/v1/server_compat.proto.
  */
 export const file_connectrpc_conformance_v1_server_compat: GenFile = /*@__PURE__*/
-  fileDesc("Ci1jb25uZWN0cnBjL2NvbmZvcm1hbmNlL3YxL3NlcnZlcl9jb21wYXQucHJvdG8SGWNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEi3QIKE1NlcnZlckNvbXBhdFJlcXVlc3QSNQoIcHJvdG9jb2wYASABKA4yIy5jb25uZWN0cnBjLmNvbmZvcm1hbmNlLnYxLlByb3RvY29sEjwKDGh0dHBfdmVyc2lvbhgCIAEoDjImLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuSFRUUFZlcnNpb24SDwoHdXNlX3RscxgEIAEoCBIXCg9jbGllbnRfdGxzX2NlcnQYBSABKAwSHQoVbWVzc2FnZV9yZWNlaXZlX2xpbWl0GAYgASgNEjkKDHNlcnZlcl9jcmVkcxgHIAEoCzIjLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuVExTQ3JlZHMSFQoMa2VlcF9qb3VybmFsGOgHIAEoCBIOCgV0cmFjZRjpByABKAgSEgoJYmluZF9ob3N0GOoHIAEoCRISCgliaW5kX3BvcnQY6wcgASgNIkQKFFNlcnZlckNvbXBhdFJlc3BvbnNlEgwKBGhvc3QYASABKAkSDAoEcG9ydBgCIAEoDRIQCghwZW1fY2VydBgDIAEoDGIGcHJvdG8z", [file_connectrpc_conformance_v1_config]);
+  fileDesc("Ci1jb25uZWN0cnBjL2NvbmZvcm1hbmNlL3YxL3NlcnZlcl9jb21wYXQucHJvdG8SGWNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEi8wIKE1NlcnZlckNvbXBhdFJlcXVlc3QSNQoIcHJvdG9jb2wYASABKA4yIy5jb25uZWN0cnBjLmNvbmZvcm1hbmNlLnYxLlByb3RvY29sEjwKDGh0dHBfdmVyc2lvbhgCIAEoDjImLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuSFRUUFZlcnNpb24SDwoHdXNlX3RscxgEIAEoCBIXCg9jbGllbnRfdGxzX2NlcnQYBSABKAwSHQoVbWVzc2FnZV9yZWNlaXZlX2xpbWl0GAYgASgNEjkKDHNlcnZlcl9jcmVkcxgHIAEoCzIjLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuVExTQ3JlZHMSFQoMa2VlcF9qb3VybmFsGOgHIAEoCBIOCgV0cmFjZRjpByABKAgSEgoJYmluZF9ob3N0GOoHIAEoCRISCgliaW5kX3BvcnQY6wcgASgNEhQKC21vcmVfZm9sbG93GOwHIAEoCCJtChRTZXJ2ZXJDb21wYXRSZXNwb25zZRIMCgRob3N0GAEgASgJEgwKBHBvcnQYAiABKA0SEAoIcGVtX2NlcnQYAyABKAwSJwoHam91cm5hbBjoByABKAsyFS5ycGNwYXJpdHkudjEuSm91cm5hbGIGcHJvdG8z", [file_connectrpc_conformance_v1_config, file_rpcparity_v1_journal]);
 
 /**
  * Tells a server program what to serve.
@@ -96,6 +98,15 @@ export type ServerCompatRequest = Message<"connectrpc.conformance.v1.ServerCompa
    * @generated from field: uint32 bind_port = 1003;
    */
   bindPort: number;
+
+  /**
+   * Extension `reuse`: stdin stays open and brings more requests. Start one more
+   * server for each, and answer them in order. Every frame on stdout is then a
+   * ServerCompatResponse: journals go in its `journal` field.
+   *
+   * @generated from field: bool more_follow = 1004;
+   */
+  moreFollow: boolean;
 };
 
 /**
@@ -129,6 +140,13 @@ export type ServerCompatResponse = Message<"connectrpc.conformance.v1.ServerComp
    * @generated from field: bytes pem_cert = 3;
    */
   pemCert: Uint8Array;
+
+  /**
+   * Extension `reuse`: if set, the frame is this journal and answers no request.
+   *
+   * @generated from field: rpcparity.v1.Journal journal = 1000;
+   */
+  journal?: Journal | undefined;
 };
 
 /**
