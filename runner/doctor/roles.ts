@@ -71,9 +71,9 @@ async function callFromReference(
 }
 
 export async function examineClient(examination: Examination): Promise<void> {
-  const server = new ServerProcess(examination.reference, serverRequest(examination.call, {}, {}), {});
+  const server = new ServerProcess(examination.reference, false, {});
   try {
-    const address = await server.ready();
+    const address = await server.listen(serverRequest(examination.call, {}, {}));
     if (typeof address === "string") throw new InputError(address);
     await walkClient(examination, address);
   } finally {

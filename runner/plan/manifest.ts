@@ -1,5 +1,5 @@
 import { existsSync, readdirSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
 import { quote } from "../input/input-error.js";
