@@ -1,0 +1,7 @@
+- reason: >-
+    On HTTP/2 a handler is not held back by a client that has stopped reading, and may send everything before the cancel
+    comes. connect-python awaits each send (connectrpc/_server_async.py, _stream_responses), so the cause is inferred to
+    be in its ASGI server, pyvoy 1.3.0.
+  case: Stream Lengths/server-stream/back-pressure
+  accept: { journal.responsesSent: over 1024, journal.cancelled: false }
+  intermittent: true
