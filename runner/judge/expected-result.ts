@@ -61,6 +61,9 @@ export class ResultCheck {
       this.add(["error", "code"], error.code, expected.codes.join(" or "), said(error), level);
     }
     if (expected.message !== undefined) this.checkEqual(["error", "message"], error.message, expected.message);
+    if (expected.messageHolds && !error.message.includes(expected.messageHolds)) {
+      this.add(["error", "message"], error.message, `any text with "${expected.messageHolds}" in it`);
+    }
     const typesOf = (details: Detail[]): string => details.map(({ type }) => type).join(", ");
     if (error.details.length !== expected.details.length) {
       this.add(["error", "details"], typesOf(error.details) || null, typesOf(expected.details) || null);

@@ -98,7 +98,8 @@ export class Parity {
       }
     }
     // allowed-codes: where a case allows several codes, each implementation may choose, and must then keep to it.
-    const isChoice = text === "error.code" && (this.record.expectation?.error?.codes.length ?? 0) > 1;
+    const { codes = [], codeLevel } = this.record.expectation?.error ?? {};
+    const isChoice = text === "error.code" && (codes.length > 1 || codeLevel === "parity");
     const contests = groups
       .filter(({ varies }) => !isChoice || varies === "transport")
       .flatMap(({ varies, members }) =>

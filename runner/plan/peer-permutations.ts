@@ -73,7 +73,6 @@ export function peerPermutations(
 
 /** Whether a suite runs under a setting. Its mode and the stream type are not looked at. */
 export function isRelevant(suite: TestSuite, setting: ConfigSetting): boolean {
-  const among = <Value>(list: readonly Value[], value: Value): boolean => list.length === 0 || list.includes(value);
   return (
     setting.clientCerts === suite.reliesOnTlsClientCerts &&
     setting.get === suite.reliesOnConnectGet &&
@@ -87,6 +86,15 @@ export function isRelevant(suite: TestSuite, setting: ConfigSetting): boolean {
   );
 }
 
+/** Whether a case runs under a setting that its suite runs under. */
+export function fitsCase({ protocols, httpVersions }: TestCase, setting: ConfigSetting): boolean {
+  return among(protocols, setting.protocol) && among(httpVersions, setting.version);
+}
+
+function among<Value>(list: readonly Value[], value: Value): boolean {
+  return list.length === 0 || list.includes(value);
+}
+
 function permute(suite: Suite, settings: readonly ConfigSetting[], standIn: StandIn | undefined): Permutation[] {
   const { definition } = suite;
   const playable = new Set(definition.testCases.filter((testCase) => standIn && !standIn.cannotPlay(testCase)));
@@ -96,7 +104,7 @@ function permute(suite: Suite, settings: readonly ConfigSetting[], standIn: Stan
     const prefix = namePrefix(definition, setting);
     const marker = standIn && reaches(standIn, setting) ? standIn.marker : undefined;
     for (const testCase of definition.testCases) {
-      if (testCase.request?.streamType !== setting.streamType) continue;
+      if (testCase.request?.streamType !== setting.streamType || !fitsCase(testCase, setting)) continue;
       const { testName } = testCase.request;
       permutations.push({ name: cleaned(`${prefix}/${testName}`), suite, testCase, setting, standIn: false });
       if (marker && playable.has(testCase)) {

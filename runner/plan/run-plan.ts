@@ -8,7 +8,7 @@ import { alongAxes } from "./axes.js";
 import { coordinatesOf, type SettingCoordinates } from "./coordinates.js";
 import type { RunFilter } from "./filter.js";
 import { type Implementation, isReference } from "./implementation.js";
-import { isRelevant } from "./peer-permutations.js";
+import { fitsCase, isRelevant } from "./peer-permutations.js";
 import { addCase, type CallPlan, missingExtension, type Pair, type PlannedCall } from "./planned-call.js";
 import { type ScriptedCase, scriptedCase } from "./scripted-case.js";
 import type { ConfigSetting } from "./settings.js";
@@ -45,9 +45,7 @@ export function planRun(options: RunPlanOptions): CallPlan {
     for (const testCase of suite.definition.testCases) {
       const scripted = scriptedCase(suite, testCase);
       const calls = relevant.flatMap(({ pair, open }) =>
-        withInProcess(alongAxes(testCase, open), pair, suite).map((channel) =>
-          callOn(channel, pair, scripted, testCase, options),
-        ),
+        channelsFor(testCase, open, pair, suite).map((channel) => callOn(channel, pair, scripted, testCase, options)),
       );
       const kept = calls.filter(
         ({ run }) => filter.keeps(scripted.record.name, run.name) && (transports?.includes(run.at.transport) ?? true),
@@ -86,11 +84,18 @@ function channelsOf({ client, server }: Pair, { codecs, compressions }: RunPlanO
     .sort((a, b) => order(a) - order(b));
 }
 
+function channelsFor(testCase: TestCase, open: Channel[], pair: Pair, { definition }: Suite): Channel[] {
+  const fitting = open.filter(({ setting }) => fitsCase(testCase, setting));
+  const channels = alongAxes(testCase, fitting);
+  const { protocols, httpVersions } = testCase;
+  const named = [definition.relevantProtocols, definition.relevantHttpVersions, protocols, httpVersions];
+  const aboutTheWire = named.some(({ length }) => length > 0);
+  return aboutTheWire ? channels : withInProcess(channels, pair);
+}
+
 /** In-process borrows the axes of the pair's first HTTP/2 transport, which can carry every stream type. */
-function withInProcess(channels: Channel[], { client, server }: Pair, { definition }: Suite): Channel[] {
-  const aboutTheWire = definition.relevantProtocols.length + definition.relevantHttpVersions.length > 0;
-  if (client.name !== server.name || server.location || !client.extensions.has("in-process") || aboutTheWire)
-    return channels;
+function withInProcess(channels: Channel[], { client, server }: Pair): Channel[] {
+  if (client.name !== server.name || server.location || !client.extensions.has("in-process")) return channels;
   const plain = channels.filter(({ setting }) => !setting.tls && setting.version === HTTPVersion.HTTP_VERSION_2);
   const borrowed = plain.filter(({ at }) => at.transport === plain[0]?.at.transport);
   return [...borrowed.map((channel) => ({ ...channel, at: { ...channel.at, transport: IN_PROCESS } })), ...channels];

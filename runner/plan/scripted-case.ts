@@ -158,6 +158,7 @@ function expectationOf(
       codes: [error.code, ...testCase.otherAllowedErrorCodes.map(codeName)],
       codeLevel: levelOf(testCase.codeLevel, level),
       message: result.error?.message,
+      messageHolds: testCase.errorMessageHolds || undefined,
       details: error.details,
     },
     httpStatus,

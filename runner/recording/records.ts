@@ -68,6 +68,7 @@ export interface Expectation {
     codes: string[];
     codeLevel: Level;
     message?: string;
+    messageHolds?: string;
     details: Detail[];
   };
   httpStatus?: number;

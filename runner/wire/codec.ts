@@ -38,10 +38,6 @@ export function decodeMessage<D extends DescMessage>(codec: CodecName, schema: D
     return codec === "proto" ? fromBinary(schema, data) : fromJsonString(schema, strictUtf8.decode(data), JSON_OPTIONS);
   } catch (error) {
     const reason = (error as Error).message.slice(0, 200);
-    throw new Violation(
-      "message-codec",
-      `a message is no ${schema.name} in ${codec}: ${reason}`,
-      Code.INVALID_ARGUMENT,
-    );
+    throw new Violation("message-codec", `a message is no ${schema.name} in ${codec}: ${reason}`, Code.INTERNAL);
   }
 }

@@ -51,3 +51,16 @@ test.each([
   const found = paths(TRANSPORTS.slice(1), [{ messages: messages(seen) }], record, { compat });
   expect(found).toEqual(passes ? [] : ["messages[0].requestInfo.timeout"]);
 });
+
+test("where any code will do, one implementation still has to keep to its choice", () => {
+  const any = expecting({ error: { codes: ["internal"], codeLevel: "parity", details: [] } });
+  const calls = [failing("aborted"), failing("unknown")];
+  expect(paths(CLIENTS, calls, any)).toEqual([]);
+  expect(paths(TRANSPORTS, calls, any)).toEqual(["error.code"]);
+});
+
+test("a message that may vary still has to hold the text that the case names", () => {
+  const record = expecting({ error: { codes: ["aborted"], codeLevel: "must", details: [], messageHolds: "aground" } });
+  expect(paths(CLIENTS, [failing("aborted", "aground %"), failing("aborted", "? aground")], record)).toEqual([]);
+  expect(paths(CLIENTS, [failing("aborted", "aground %"), failing("aborted", "")], record)).toEqual(["error.message"]);
+});

@@ -177,10 +177,10 @@ export class Response {
     const { dialect } = this.plan;
     const { inbox, trailers } = this.exchange;
     const { complain, complainBeyondCompat } = this.report;
-    if (dialect !== CONNECT_STREAM && inbox.bytesReceived === 0 && !trailers?.size) {
-      if (dialect === GRPC && head.endsStream === false && hasStatus(head.fields)) {
-        complain("grpc-trailers-only-end", "the status is in headers that do not end the stream");
-      }
+    const awaitsTrailers = dialect === GRPC && head.endsStream === false;
+    const onlyHeaders = dialect !== CONNECT_STREAM && inbox.bytesReceived === 0 && !trailers?.size;
+    if (onlyHeaders && (!awaitsTrailers || hasStatus(head.fields))) {
+      if (awaitsTrailers) complain("grpc-trailers-only-end", "the status is in headers that do not end the stream");
       // Trailers-only: the one block holds headers and trailers alike, and nothing tells them apart.
       this.trailers = head.fields;
       return parseStatus(this.trailers, complain);
