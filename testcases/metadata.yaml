@@ -59,6 +59,11 @@ testCases:
           responseData: *data
           responseTrailers: { cargo: last }
 
+  # A unary Connect call adds this prefix to the names of trailers, and takes it off once.
+  - name: unary/trailer-named-like-one
+    streamType: unary
+    requestMessages: [{ responseDefinition: { responseData: *data, responseTrailers: { trailer-x-last: salt } } }]
+
   - for:
       - { kind: unary, type: unary, replies: *data }
       - { kind: client-stream, type: client_stream, replies: *data }

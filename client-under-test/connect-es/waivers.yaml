@@ -7,6 +7,8 @@
     - Connect Unexpected Responses/**/no-end-stream
     - "*/server-stream/incomplete-message"
     - "*/server-stream/incomplete-message-prefix"
+    - Response Framing/grpc/shorter-than-declared
+    - Response Framing/grpc-web/shorter-than-declared
   accept: { error.code: invalid_argument }
 
 - reason: >-
@@ -47,3 +49,49 @@
     createDeadlineSignal.
   case: Deadline Values/unary/4000000000-ms
   accept: { error.code: deadline_exceeded, journal.cancelled: true }
+
+- reason: >-
+    A stream that stops right after a length prefix looks complete: the decoder has taken the prefix out of the buffer
+    that the check for leftovers looks at. protocol/envelope.js, byteLength.
+  case: Response Framing/grpc/ends-after-the-prefix
+  accept: { error.code: ok }
+
+- reason: >-
+    Only the bits that it knows are read from a message's first byte. protocol/envelope.js, envelopeDecompress.
+  case: Response Framing/*/unknown-flag
+  accept: { error.code: ok }
+
+- reason: >-
+    A reply that cannot be decompressed is reported as invalid_argument, a code that blames the caller.
+    connect-node compression.js, wrapZLibErrors.
+  case: [Compressed Responses/*/not-gzip, Compressed Responses/*/wrong-checksum]
+  where: { transport: [grpc-h2, grpc-web-h1, grpc-web-h2] }
+  accept: { error.code: invalid_argument }
+
+- reason: >-
+    grpc-message goes to decodeURIComponent, which throws at a broken escape, and that error takes the place of the
+    server's status. protocol-grpc/trailer-status.js, findTrailerError.
+  case: Error Encodings/*/malformed-message/*
+  accept: { error.code: unknown, error.message: URI malformed }
+
+- reason: >-
+    Node emits "error" for a reset stream before "close", and only the listener for "close" looks at the code of the
+    reset. connect-node node-universal-client.js, h2Request.
+  case:
+    - Broken Responses/grpc/*/enhance-your-calm
+    - Broken Responses/grpc/reset/inadequate-security
+    - Broken Responses/grpc/reset/refused-stream
+  accept: { error.code: internal }
+
+- reason: >-
+    Node closes the streams of a lost connection with the code CANCEL, which is taken for a reset by the server.
+    connect-node node-universal-client.js, h2Request.
+  case: [Broken Responses/grpc/lost-connection, Broken Responses/grpc/goaway-and-close]
+  accept: { error.code: canceled }
+
+- reason: >-
+    At a deadline the stream is reset with INTERNAL_ERROR. Only the code canceled leads to CANCEL.
+    connect-node node-universal-client.js, h2Request.
+  case: Cancel Notices/*/at-the-deadline
+  where: { transport: [connect-h2, grpc-h2, grpc-web-h2] }
+  accept: { wire.cancel-code: the stream was reset with code 2 }

@@ -23,7 +23,11 @@
 - reason: >-
     A message that is cut short is dropped and the call succeeds: at the end of the stream nothing asks the decoder
     whether it holds part of one. subchannel-call.ts, the "end" listener.
-  case: [gRPC Unexpected Responses/server-stream/incomplete-message, "*/server-stream/incomplete-message-prefix"]
+  case:
+    - gRPC Unexpected Responses/server-stream/incomplete-message
+    - gRPC Unexpected Responses/server-stream/incomplete-message-prefix
+    - Response Framing/grpc/ends-after-the-prefix
+    - Response Framing/grpc/shorter-than-declared
   accept: { error.code: ok }
 
 - reason: >-
@@ -32,17 +36,18 @@
   case:
     - gRPC Unexpected Responses/unexpected-compression
     - gRPC Unexpected Responses/unexpected-compressed-message
+    - Compressed Responses/grpc/no-encoding-declared
   accept: { error.code: unknown }
 
 - reason: >-
     grpc-message is read with decodeURI, which leaves the escapes of # $ & + , / : ; = ? @ as they are.
     subchannel-call.ts, handleTrailers.
   case:
+    - Error Encodings/grpc/message/needless-escapes
     - Error Contents/text/reserved-characters
     - Error Contents/text/percent-signs
     - Error Contents/text/trailer-lookalike
     - Error Contents/text/code-lookalike
-  where: { server: connect-es }
   accept: { error.message: { matches: "%(2[346BCF]|3[ABDF]|40)" } }
 
 - reason: >-
@@ -51,3 +56,11 @@
   case: [Cancelled Handlers/*/during-the-upload, Cancelled Handlers/*/deadline-during-the-upload]
   accept: { journal.inputEnd: clean, journal.cancelled: false }
   intermittent: true
+
+- reason: grpc-status is read with Number(), which makes 0 of empty text. subchannel-call.ts, handleTrailers.
+  case: Error Encodings/grpc/malformed-status/empty
+  accept: { error.code: ok }
+
+- reason: A message is taken as uncompressed unless its first byte is 1. compression-filter.ts, readMessage.
+  case: Response Framing/grpc/unknown-flag
+  accept: { error.code: ok }

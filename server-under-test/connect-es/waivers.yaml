@@ -34,6 +34,34 @@
 - reason: >-
     The timeout goes to setTimeout as it is, and from 2^31 ms (25 days) that fires at once. protocol/signals.js,
     createDeadlineSignal.
-  case: Deadline Values/unary/4000000000-ms
+  case: [Deadline Values/unary/4000000000-ms, Server Deadlines/*/longest/*]
   where: { client: reference }
   accept: { journal.cancelled: true }
+
+- reason: >-
+    A deadline only aborts the handler's signal. A handler that does not watch it runs on, and its late reply is sent.
+    implementation.js, createHandlerContext.
+  case: Server Deadlines/*/enforced/*
+  accept: { error.code: ok }
+
+- reason: >-
+    Headers wait for the first reply, since a handler may change them until then. connect-node
+    node-universal-handler.js, universalResponseToNodeResponse.
+  case: Reply Delivery/server-stream/headers-first
+  accept: { wire.headers-held-back: the headers came with a reply that was due 300 ms after them }
+
+- reason: >-
+    An upload that stops right after a length prefix looks complete: the decoder has taken the prefix out of the buffer
+    that the check for leftovers looks at. protocol/envelope.js, byteLength.
+  case: Request Framing/*/ends-after-the-prefix
+  accept: { error.code: ok }
+
+- reason: Only the bits that it knows are read from a message's first byte. protocol/envelope.js, envelopeDecompress.
+  case: Request Framing/*/unknown-flag
+  accept: { error.code: ok }
+
+- reason: >-
+    A query with no message is read as one with an empty message. protocol-connect/handler-factory.js,
+    readUnaryMessageFromQuery.
+  case: GET Queries/no-message
+  accept: { error.code: ok }

@@ -15,13 +15,17 @@
 - reason: >-
     A message that is cut short is dropped and the call succeeds: at the end of the stream nothing asks the decoder
     whether it holds part of one. server-interceptors.ts, handleEndEvent.
-  case: ["*/client-stream/incomplete-message", "*/client-stream/incomplete-message-prefix"]
+  case:
+    - "*/client-stream/incomplete-message"
+    - "*/client-stream/incomplete-message-prefix"
+    - Request Framing/*/ends-after-the-prefix
+    - Request Framing/*/longer-than-declared
   accept: { error.code: ok }
 
 - reason: >-
-    A request's encoding is looked at only for a message that is flagged as compressed, and identity is then taken
-    for a compression. server-interceptors.ts, decompressAndMaybePush.
-  case: ["*/unexpected-compressed-message", "*/unexpected-compression"]
+    A request's encoding is looked at only for a message whose first byte is 1, and identity is then taken for a
+    compression. server-interceptors.ts, decompressAndMaybePush.
+  case: ["*/unexpected-compressed-message", "*/unexpected-compression", Request Framing/*/unknown-flag]
   accept: { error.code: { anyOf: [ok, internal] } }
 
 - reason: >-
@@ -33,14 +37,17 @@
 - reason: >-
     A cancelled upload looks whole to the handler: Node ends the readable side of a stream that is reset, and that
     is taken for a half-close. server-interceptors.ts, handleEndEvent.
-  case: [Cancelled Handlers/*/during-the-upload, Cancelled Handlers/*/deadline-during-the-upload]
+  case:
+    - Broken Uploads/client-stream/*
+    - Cancelled Handlers/*/during-the-upload
+    - Cancelled Handlers/*/deadline-during-the-upload
   accept: { journal.inputEnd: clean, journal.cancelled: false }
   intermittent: true
 
 - reason: >-
-    The timeout is cut to a signed 32-bit number of milliseconds, so from 2^31 ms (25 days) it has passed already.
+    The timeout is cut to a signed 32-bit number of milliseconds, so one of over 25 days may have passed already.
     server-interceptors.ts, handleTimeoutHeader.
-  case: Deadline Values/unary/4000000000-ms
+  case: [Deadline Values/unary/4000000000-ms, Server Deadlines/grpc/longest/99999999M]
   accept: { error.code: deadline_exceeded, journal.cancelled: true }
 
 - reason: >-
@@ -49,3 +56,17 @@
   case: Metadata Values/unary/20-kB-request-header
   where: { server: grpc-js-web, transport: grpc-web-h1 }
   accept: { error.code: { anyOf: [unknown, unavailable] } }
+
+- reason: >-
+    The pattern for grpc-timeout is not anchored, so any value that holds digits and a unit is taken for those.
+    server-interceptors.ts, DEADLINE_REGEX.
+  case:
+    - Server Deadlines/grpc/malformed/fraction
+    - Server Deadlines/grpc/malformed/negative
+    - Server Deadlines/grpc/malformed/nine-digits
+    - Server Deadlines/grpc/malformed/two-units
+  accept: { error.code: ok }
+
+- reason: The server cannot compress replies. server-interceptors.ts, serializeMessage.
+  case: Server Compression Use/*
+  accept: { wire.message-not-compressed: a reply is not compressed }
