@@ -33,13 +33,12 @@ testCases:
       rule: "gRPC over HTTP/2, Status-Message, and RFC 3986 section 2.1: each escape is decoded once, and nothing else"
       expectedResponse: { error: { code: failed_precondition, message: "${text}" } }
 
-  # The broken part may be kept or replaced, and the rest decoded or not.
+  # The broken part may be kept or replaced, and the rest decoded or not. No row decodes to invalid UTF-8, which a
+  # program could not put in its answer.
   - for:
       - { what: lone-percent, wire: "aground 100%", status: 9 }
       - { what: one-digit, wire: "aground %4", status: 9 }
       - { what: no-digits, wire: "%zz aground", status: 9 }
-      - { what: not-utf-8, wire: "%FF aground", status: 9 }
-      - { what: half-a-character, wire: "aground %E2%82", status: 9 }
     each:
       for: *forms
       <<: *case
