@@ -2,12 +2,16 @@
 import { toDifference } from "../judge/abbreviate.js";
 import { isHidden } from "../judge/blind-spots.js";
 import type { Subject } from "../judge/deviation.js";
-import type { Difference, Verdict } from "../judge/finding.js";
+import type { Difference, Verdict, VerdictOutcome } from "../judge/finding.js";
 import { differingPaths, overlaps, pathText, valueAt } from "../judge/tree.js";
 import { viewOf } from "../judge/view.js";
 import type { Json, Observation } from "../recording/observation.js";
 import type { CaseRecord, RunRecord } from "../recording/records.js";
 import type { Waiver } from "../recording/waiver.js";
+
+const HOLDS: VerdictOutcome[] = ["passed", "failed-as-expected"];
+/** At a deadline the timers of both sides race each other, and how much of the request the server has seen. */
+const RACES_A_DEADLINE = /^(?:error\.code$|journal\b|wire\b)/;
 
 export interface JudgedRun {
   run: RunRecord;
@@ -32,13 +36,17 @@ export function differencesOf(before: JudgedRun, after: JudgedRun): Difference[]
   const racy = all.filter(({ path }) => racyPaths.some((each) => overlaps(each, path)));
   // All else that differs in a call follows from how it ended.
   if (racy.some(({ path }) => /(?:^outcome|error\.code)$/.test(path))) return [];
+  const [failedBefore, failsNow] = sides.map(({ verdict }) => !HOLDS.includes(verdict.outcome));
+  const racedDeadline = failedBefore === failsNow && sides.every(endedAtDeadline);
   const steady = all.filter(
     (difference) =>
       !racy.includes(difference) &&
-      !isDeadlineRace(difference, after) &&
+      !(racedDeadline && RACES_A_DEADLINE.test(difference.path)) &&
       !sides.some(({ subject }) => subject && isHidden(subject, difference.path)),
   );
   if (steady.length > 0 || racyPaths.length > 0 || before.verdict.outcome === after.verdict.outcome) return steady;
+  // Whether a waiver was needed can turn on a race in this run or in one that it was compared with.
+  if (after.record.timingSensitive && !failedBefore && !failsNow) return [];
   return [toDifference("verdict", verdictText(before), verdictText(after))];
 }
 
@@ -68,12 +76,9 @@ function brokenRules({ calls }: Observation): Json {
   return Object.fromEntries(calls.flatMap(({ complaints = [] }) => complaints.map(({ check }) => [check, "broken"])));
 }
 
-/** At a deadline the client's timer races the server's reset of the stream. */
-function isDeadlineRace({ path, value, reference }: Difference, { record }: JudgedRun): boolean {
-  const hasDeadline = record.call ? record.call.timeoutMs !== undefined : record.timingSensitive;
-  return (
-    hasDeadline && path.endsWith("error.code") && [value, reference].sort().join() === "canceled,deadline_exceeded"
-  );
+function endedAtDeadline({ record, subject }: JudgedRun): boolean {
+  const code = subject?.observations[0]?.calls[0]?.error?.code;
+  return record.call?.timeoutMs !== undefined && (code === "deadline_exceeded" || code === "canceled");
 }
 
 function verdictText({ verdict: { outcome, reason } }: JudgedRun): string {
