@@ -40,7 +40,9 @@ test("one cause in two cases is one change, also when the program was renamed", 
   const { exitCode, stdout } = await compare("base", "broken");
 
   expect(stdout).toContain("The client fork is taken to stand for sdk.");
-  expect(stdout).toMatch(/CHANGED error.message in Mine\/a\n +Where: grpc-web-h2 \(2 runs\)\n +Verdict: passed -> failed/);
+  expect(stdout).toMatch(
+    /CHANGED error.message in Mine\/a\n +Where: grpc-web-h2 \(2 runs\)\n +Verdict: passed -> failed/,
+  );
   expect(stdout).toMatch(/"no such thing" +\| "another text"/);
   expect([exitCode, stdout]).toEqual([1, expect.stringContaining("1 change,")]);
 });

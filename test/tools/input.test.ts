@@ -55,21 +55,44 @@ test.skipIf(process.platform === "win32").each([
   ["after it", 60],
 ])("a recording that cannot be written %s leaves the earlier file", async (_, blocks) => {
   const cwd = scratch({ "run.jsonl": "earlier" });
-  const words = [process.execPath, CLI, "run", "--client", "connect-es", "--run", "Basic/unary/*", "--record", "run.jsonl"];
+  const words = [
+    process.execPath,
+    CLI,
+    "run",
+    "--client",
+    "connect-es",
+    "--run",
+    "Basic/unary/*",
+    "--record",
+    "run.jsonl",
+  ];
   const result = await execa("sh", ["-c", `ulimit -f ${blocks}; exec "$@"`, "sh", ...words], { cwd, reject: false });
 
-  expect(result).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/^run.jsonl: cannot write the recording.*$/m) });
+  expect(result).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringMatching(/^run.jsonl: cannot write the recording.*$/m),
+  });
   expect(result.stderr).not.toContain("    at ");
   expect([readdirSync(cwd), readFileSync(join(cwd, "run.jsonl"), "utf8")]).toEqual([["run.jsonl"], "earlier"]);
 });
 
-test.skipIf(process.platform === "win32")("a run that is stopped before its first result leaves the earlier file", async () => {
-  const cwd = scratch({ "run.jsonl": "earlier" });
-  const stopper = [process.execPath, "-e", "process.kill(process.ppid); setInterval(() => {}, 1000)"];
-  const { exitCode } = await cli(["--mode", "client", "--run", "Basic/**", "--record", "run.jsonl", "--", ...stopper], cwd);
+test.skipIf(process.platform === "win32")(
+  "a run that is stopped before its first result leaves the earlier file",
+  async () => {
+    const cwd = scratch({ "run.jsonl": "earlier" });
+    const stopper = [process.execPath, "-e", "process.kill(process.ppid); setInterval(() => {}, 1000)"];
+    const { exitCode } = await cli(
+      ["--mode", "client", "--run", "Basic/**", "--record", "run.jsonl", "--", ...stopper],
+      cwd,
+    );
 
-  expect([exitCode, readdirSync(cwd), readFileSync(join(cwd, "run.jsonl"), "utf8")]).toEqual([143, ["run.jsonl"], "earlier"]);
-});
+    expect([exitCode, readdirSync(cwd), readFileSync(join(cwd, "run.jsonl"), "utf8")]).toEqual([
+      143,
+      ["run.jsonl"],
+      "earlier",
+    ]);
+  },
+);
 
 test("names and choices are read in any letter case", async () => {
   const cwd = scratch({
@@ -83,8 +106,15 @@ test("names and choices are read in any letter case", async () => {
 });
 
 test("so is where a waiver applies", async () => {
-  const waiver = { reason: "r", case: "Mine/a", where: { transport: "GRPC-Web-H2", client: "Planted" }, accept: { "error.message": "another text" } };
-  const cwd = plantedProject("message", suiteOf("failure", { a: {} }), { "rpc-parity.waivers.yaml": JSON.stringify([waiver]) });
+  const waiver = {
+    reason: "r",
+    case: "Mine/a",
+    where: { transport: "GRPC-Web-H2", client: "Planted" },
+    accept: { "error.message": "another text" },
+  };
+  const cwd = plantedProject("message", suiteOf("failure", { a: {} }), {
+    "rpc-parity.waivers.yaml": JSON.stringify([waiver]),
+  });
 
   expect(await cli(PLANTED, cwd)).toMatchObject({ exitCode: 0, stdout: expect.stringContaining("1 waived") });
 });

@@ -38,13 +38,19 @@ test("a list matches just the failing runs, needs each of its patterns, and then
 });
 
 test("a case that fails everywhere takes one pattern", () => {
-  expect(update([], RUNS.filter(({ testName }) => testName === "other"))).toEqual(["S/**/other"]);
+  expect(
+    update(
+      [],
+      RUNS.filter(({ testName }) => testName === "other"),
+    ),
+  ).toEqual(["S/**/other"]);
 });
 
 test("the written list turns the run green, and keeps comments and entries for runs that were left out", async () => {
   const cwd = scratch({
     "suite.yaml": suiteOf("failure", { a: {}, b: {} }),
-    "conf.yaml": "features: { protocols: [PROTOCOL_GRPC_WEB], supportsTls: false, compressions: [COMPRESSION_IDENTITY] }",
+    "conf.yaml":
+      "features: { protocols: [PROTOCOL_GRPC_WEB], supportsTls: false, compressions: [COMPRESSION_IDENTITY] }",
     "list.txt": "\uFEFF# see the tracker\r\nMine/**/a\r\n# not run today\r\nMine/**/b\r\n",
   });
   const flags = ["--compat", "--mode", "client", "--conf", "conf.yaml", "--test-file", "suite.yaml", "--skip", "**/b"];

@@ -3,14 +3,19 @@ import { packageRoot } from "../../runner/input/package-root.js";
 import { cli, judged, scratch } from "../support/cli.js";
 import { fixtureCommand, suiteOf } from "../support/programs.js";
 
-const cwd = scratch({ "suite.yaml": suiteOf("failure", { "a/one": { level: "should", rule: "my rule" }, "a/two": {} }) });
+const cwd = scratch({
+  "suite.yaml": suiteOf("failure", { "a/one": { level: "should", rule: "my rule" }, "a/two": {} }),
+});
 
 test.each([
   [["run"], ["--client", "connect-es", "--transport", "grpc-h2"], []],
   [[], ["--mode", "client", "--compat", "--run", "**/TLS:false/a/one"], ["--", ...fixtureCommand("planted", "client")]],
 ])("list names the runs that %j %j makes", async (command, selection, program) => {
   const flags = [...selection, "--test-file", "suite.yaml"];
-  const [listed, made] = await Promise.all([cli(["list", ...flags], cwd), judged([...command, ...flags, ...program], cwd)]);
+  const [listed, made] = await Promise.all([
+    cli(["list", ...flags], cwd),
+    judged([...command, ...flags, ...program], cwd),
+  ]);
 
   expect(listed.stdout.split("\n").sort()).toEqual(made.tests.map(({ name }) => name).sort());
 });

@@ -13,7 +13,9 @@ const { cert, key } = await makeCredentials("server");
 const cwd = scratch({ "suite.yaml": suiteOf("failure", { a: {} }), "ca.pem": cert.toString() });
 const servers = [http.createServer(handler), http2.createSecureServer({ cert, key, allowHTTP1: true }, handler)];
 const [plain, secure] = await Promise.all(servers.map(portOf));
-afterAll(() => { for (const server of servers) server.close(); });
+afterAll(() => {
+  for (const server of servers) server.close();
+});
 
 async function portOf(server) {
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -49,6 +51,12 @@ test("a server that is down, or not trusted, is an error that names the cause", 
   }
 });
 
-test.each([`127.0.0.1:${plain}`, `http://127.0.0.1:${plain}/api`])("an address that is no origin is refused", async (url) => {
-  expect(await cli(["run", ...at(url)], cwd)).toMatchObject({ exitCode: 2, stderr: expect.stringContaining("no path") });
-});
+test.each([`127.0.0.1:${plain}`, `http://127.0.0.1:${plain}/api`])(
+  "an address that is no origin is refused",
+  async (url) => {
+    expect(await cli(["run", ...at(url)], cwd)).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("no path"),
+    });
+  },
+);
