@@ -6,7 +6,7 @@ import { groupBy } from "../judge/group-by.js";
 import type { JsonObject } from "../recording/observation.js";
 import type { Bench, Trial } from "./bench.js";
 import { Hunt } from "./hunt.js";
-import { ERRORED, keyOf, type Symptom } from "./symptoms.js";
+import { ERRORED, isAmong, keyOf, type Symptom } from "./symptoms.js";
 import type { Target } from "./target.js";
 import { holds, plain, weightOf } from "./tree.js";
 
@@ -26,12 +26,14 @@ interface Sighting {
   symptom: Symptom;
 }
 
-const ROUND_SIZE = 24;
+const FIRST_ROUND_SIZE = 24;
+const ROUND_SIZES = { least: 12, most: 64 };
+const ROUND_MS = 3000;
 /** The shares of the duration after which no round is begun, and no step of shrinking. The rest is for confirming. */
 const LAST_ROUND = 0.85;
 const LAST_STEP = 0.92;
 /** For one symptom in one place. Past this, more causes of it are not looked for. */
-const MAX_HUNTS = 4;
+const MAX_HUNTS = 6;
 /** Load gives timed calls some symptoms over and over, and each costs a slow round to dismiss. */
 const MAX_FALSE_ALARMS = 3;
 
@@ -79,18 +81,29 @@ export class Exploration<Draft extends object> {
     [this.baseline] = first;
     if (!this.baseline?.attempts.length || this.baseline.symptoms.some(({ kind }) => kind === ERRORED)) return;
     await this.followUp(first);
-    const { seed, cases } = this.bounds;
-    for (let next = 0; next < cases && this.isBefore(LAST_ROUND); next += ROUND_SIZE) {
-      const length = Math.min(ROUND_SIZE, cases - next);
-      const trials = await this.bench.try(
-        Array.from({ length }, (_, index) => draftAt(this.target, seed, next + index)),
-      );
-      for (const { attempts, waivers } of trials) {
-        this.counts[attempts.length > 0 ? "tried" : "unplayable"]++;
-        for (const { source } of waivers) increment(this.waived, source);
+    let [next, size] = [0, FIRST_ROUND_SIZE];
+    while (next < this.bounds.cases && this.isBefore(LAST_ROUND)) {
+      const began = this.elapsedMs;
+      const trials = await this.round(next, Math.min(size, this.bounds.cases - next));
+      next += trials.length;
+      // Each round waits out its slowest call, and one that the time cuts off is lost. Without a limit on the time,
+      // the size stays as it is, so that load has no say in what is hunted.
+      if (Number.isFinite(this.bounds.durationMs)) {
+        const fitting = Math.round((size * ROUND_MS) / (this.elapsedMs - began));
+        size = Math.max(ROUND_SIZES.least, Math.min(ROUND_SIZES.most, fitting));
       }
       await this.followUp(trials);
     }
+  }
+
+  private async round(first: number, length: number): Promise<Trial[]> {
+    const drafts = Array.from({ length }, (_, index) => draftAt(this.target, this.bounds.seed, first + index));
+    const trials = await this.bench.try(drafts);
+    for (const { attempts, waivers } of trials) {
+      this.counts[attempts.length > 0 ? "tried" : "unplayable"]++;
+      for (const { source } of waivers) increment(this.waived, source);
+    }
+    return trials;
   }
 
   /** One hunt per kind of symptom at a time, since what it finds will mostly explain the other sightings. */
@@ -116,7 +129,7 @@ export class Exploration<Draft extends object> {
     this.hunts = this.hunts.filter((other) => other !== hunt);
     const { confirmed, symptom } = hunt;
     if (!confirmed) increment(this.falseAlarms, symptom.kind);
-    const shown = confirmed?.symptoms.filter(({ kind }) => kind === symptom.kind) ?? [];
+    const shown = confirmed ? [symptom, ...confirmed.symptoms.filter(({ kind }) => kind === symptom.kind)] : [];
     for (const key of new Set(shown.map(keyOf))) increment(this.hunted, key);
     this.keep(hunt);
   }
@@ -136,12 +149,7 @@ export class Exploration<Draft extends object> {
 
   /** A known case has this symptom in this place, and the trial has all that it takes to set it off. */
   private isExplained({ draft }: Trial, symptom: Symptom): boolean {
-    const key = keyOf(symptom);
-    return this.discoveries.some(
-      ({ trial }) =>
-        trial.symptoms.some((known) => keyOf(known) === key && (known.fails || !symptom.fails)) &&
-        holds(draft, trial.draft),
-    );
+    return this.discoveries.some(({ trial }) => isAmong(symptom, trial.symptoms) && holds(draft, trial.draft));
   }
 
   private isBefore(share: number): boolean {

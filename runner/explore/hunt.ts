@@ -1,11 +1,11 @@
 // From one sighting of a symptom to the simplest case that shows it.
-import type { JsonObject } from "../recording/observation.js";
+import type { Json, JsonObject } from "../recording/observation.js";
 import type { Bench, Conditions, Trial } from "./bench.js";
-import { ERRORED, keyOf, type Symptom } from "./symptoms.js";
+import { ERRORED, isAmong, type Symptom } from "./symptoms.js";
 import type { Target } from "./target.js";
-import { simpler, weightOf } from "./tree.js";
+import { combined, simpler, weightOf } from "./tree.js";
 
-const BATCH_SIZE = 24;
+const BATCH_SIZE = 16;
 
 export class Hunt<Draft extends object> {
   /** The simplest case that has been confirmed so far. */
@@ -23,48 +23,48 @@ export class Hunt<Draft extends object> {
     private readonly hasTime: () => boolean,
   ) {
     const { at, partner, kind } = symptom;
-    this.near = { places: partner ? [at, partner] : [at], alone: kind === ERRORED, slow: isSlow(sighting) };
+    this.near = { places: partner ? [at, partner.at] : [at], alone: kind === ERRORED, slow: isSlow(sighting) };
   }
 
   async run(): Promise<void> {
     const { draft } = this.sighting;
-    this.confirmed = await this.firstShowing([draft], { ...this.near, confirm: true });
+    this.confirmed = await this.confirm(draft, this.near);
     if (!this.confirmed) return;
     // One call can spoil others, as by breaking their connection, and then a batch leads astray.
     for (const batchSize of this.near.alone ? [1] : [BATCH_SIZE, 1]) {
       const smallest = await this.shrink(batchSize);
       const isMinimal = this.hasTime();
-      const everywhere = await this.firstShowing([smallest.draft], {
-        confirm: true,
-        alone: true,
-        slow: isSlow(smallest),
-      });
+      const everywhere = await this.confirm(smallest.draft, { alone: true, slow: isSlow(smallest) });
       if (everywhere) {
         [this.confirmed, this.isMinimal] = [everywhere, isMinimal];
         return;
       }
     }
-    this.confirmed = await this.firstShowing([draft], { confirm: true, alone: true, slow: this.near.slow });
+    this.confirmed = await this.confirm(draft, { alone: true, slow: this.near.slow });
   }
 
   private async shrink(batchSize: number): Promise<Trial> {
+    const careful = batchSize === 1 && { alone: true, confirm: true };
     let best = this.sighting;
+    let leap: Json[] = [];
     while (this.hasTime()) {
-      const batch = this.candidates(best, batchSize);
+      const batch = this.untried([...leap, ...simpler(best.draft)], batchSize);
       if (batch.length === 0) break;
-      const careful = batchSize === 1 && { alone: true, confirm: true };
-      best = (await this.firstShowing(batch, { ...this.near, slow: isSlow(best), ...careful })) ?? best;
+      const showing = await this.showing(batch, { ...this.near, slow: isSlow(best), ...careful });
+      const { draft: base } = best;
+      // Steps that each keep the symptom mostly keep it together.
+      const steps = showing.map(({ draft }) => draft).filter((draft) => !leap.includes(draft));
+      const leapt = steps.length < showing.length;
+      leap = steps.length > 1 && !leapt ? [steps.reduce<Json>((a, b) => combined(base, a, b), base)] : [];
+      best = showing.toSorted((a, b) => weightOf(a.draft) - weightOf(b.draft))[0] ?? best;
     }
     return best;
   }
 
-  /** The simplest of the drafts next to `best` that have not been refuted. */
-  private candidates(best: Trial, most: number): JsonObject[] {
-    const ranked = (simpler(best.draft) as JsonObject[])
-      .map((draft) => ({ draft, weight: weightOf(draft) }))
-      .sort((a, b) => a.weight - b.weight);
+  /** The first of `drafts` that can be played and have not been refuted. */
+  private untried(drafts: Json[], most: number): JsonObject[] {
     const chosen = new Map<unknown, JsonObject>();
-    for (const { draft } of ranked) {
+    for (const draft of drafts as JsonObject[]) {
       if (chosen.size === most) break;
       if (!this.target.isPlayable(draft as Draft)) continue;
       const { name } = this.bench.entryOf(draft);
@@ -73,13 +73,15 @@ export class Hunt<Draft extends object> {
     return [...chosen.values()];
   }
 
-  private async firstShowing(drafts: JsonObject[], conditions: Conditions): Promise<Trial | undefined> {
+  private async confirm(draft: JsonObject, conditions: Conditions): Promise<Trial | undefined> {
+    return (await this.showing([draft], { ...conditions, confirm: true }))[0];
+  }
+
+  private async showing(drafts: JsonObject[], conditions: Conditions): Promise<Trial[]> {
     const trials = await this.bench.try(drafts, conditions);
-    // A failure must not shrink into a mere warning.
-    const shows = ({ symptoms }: Trial): boolean =>
-      symptoms.some((other) => keyOf(other) === keyOf(this.symptom) && (other.fails || !this.symptom.fails));
+    const shows = ({ symptoms }: Trial): boolean => isAmong(this.symptom, symptoms);
     for (const trial of trials) if (!shows(trial)) this.refuted.add(trial.entry.name);
-    return trials.find(shows);
+    return trials.filter(shows);
   }
 }
 

@@ -13,8 +13,8 @@ export interface Symptom {
   kind: string;
   at: Coordinates;
   fails: boolean;
-  /** A run that it takes to see a difference of parity. */
-  partner?: Coordinates;
+  /** The other side of a difference of parity. */
+  partner?: { kind: string; at: Coordinates };
 }
 
 /** A program died, or broke the contract. */
@@ -32,8 +32,17 @@ export function placeOf({ client, server, transport }: Coordinates): string {
 }
 
 /** The same symptom, in the same place. */
-export function keyOf({ kind, at }: Symptom): string {
+export function keyOf({ kind, at }: Pick<Symptom, "kind" | "at">): string {
   return `${kind}\n${placeOf(at)}`;
+}
+
+/**
+ * Which side of a difference is blamed depends on the other runs and on whether the case has an expectation,
+ * so either side will do. A mere warning does not stand for a failure.
+ */
+export function isAmong(symptom: Symptom, symptoms: Symptom[]): boolean {
+  const keys = [symptom, symptom.partner ?? symptom].map(keyOf);
+  return symptoms.some((other) => keys.includes(keyOf(other)) && (other.fails || !symptom.fails));
 }
 
 /** Whatever else differs in a run whose ending is waived goes with that. */
@@ -43,19 +52,13 @@ export function waiverOfEnding({ deviations }: Subject): Subject["deviations"][n
 
 export function symptomsOf({ causes, errors }: CaseJudgement): Symptom[] {
   const shown = causes.flatMap(({ topic, subjects, deviations: [first] }) => {
-    const { path, value, reference, level, partners = [], tie, waiver } = first;
-    const symptoms = (side: Subject[], seen: Json, others: Subject[]): Symptom[] =>
-      side
-        .filter((subject) => !waiverOfEnding(subject))
-        .map(({ run: { at } }) => ({
-          topic,
-          kind: `${topic} ${kindOfValue(path, seen)}`,
-          at,
-          fails: level === "must",
-          partner: nearest(at, others),
-        }));
-    const open = waiver ? [] : symptoms(subjects, value, partners);
-    return tie && open.length > 0 ? [...open, ...symptoms(partners, reference, subjects)] : open;
+    const { path, value, reference, level, partners = [], waiver } = first;
+    const kindOf = (seen: Json): string => `${topic} ${kindOfValue(path, seen)}`;
+    return (waiver ? [] : subjects.filter((subject) => !waiverOfEnding(subject))).map(({ run: { at } }) => {
+      const other = nearest(at, partners);
+      const partner = other && { kind: kindOf(reference), at: other };
+      return { topic, kind: kindOf(value), at, fails: level === "must", partner };
+    });
   });
   return [...shown, ...[...errors.keys()].map(({ at }) => ({ topic: ERRORED, kind: ERRORED, at, fails: true }))];
 }

@@ -12,20 +12,48 @@ export function plain(value: object): JsonObject {
   return JSON.parse(JSON.stringify(value));
 }
 
-/** Every tree that is one step simpler. */
+/** Every tree that is one step simpler, with the steps that are likely to gain most first. */
 export function simpler(tree: Json): Json[] {
-  if (typeof tree === "number") return lowerNumbers(tree);
-  if (typeof tree === "string") return shorterLists([...tree]).map((characters) => characters.join(""));
+  const steps = stepsFrom(tree, 0).map((step) => ({ ...step, weight: weightOf(step.tree) }));
+  return steps.sort((a, b) => a.rank - b.rank || a.weight - b.weight).map((step) => step.tree);
+}
+
+/** Outer parts go before inner ones, and numbers, which have many steps each, go last. */
+function stepsFrom(tree: Json, depth: number): { tree: Json; rank: number }[] {
+  const here = (trees: Json[], rank = depth): { tree: Json; rank: number }[] =>
+    trees.map((other) => ({ tree: other, rank }));
+  const inside = (child: Json, put: (other: Json) => Json): { tree: Json; rank: number }[] =>
+    stepsFrom(child, depth + 1).map(({ tree: other, rank }) => ({ tree: put(other), rank }));
+  if (typeof tree === "number") return here(lowerNumbers(tree), Number.MAX_SAFE_INTEGER);
+  if (typeof tree === "string") return here(shorterLists([...tree]).map((characters) => characters.join("")));
   if (Array.isArray(tree)) {
-    const changed = tree.flatMap((item, index) => simpler(item).map((other) => tree.with(index, other)));
     // The entries of a long list wait until it is short.
-    return [...shorterLists(tree), ...(tree.length > LONGEST_TRIED_ONE_BY_ONE ? [] : changed), ...blanked(tree)];
+    const open = tree.length > LONGEST_TRIED_ONE_BY_ONE ? [] : tree;
+    const changed = open.flatMap((item, index) => inside(item, (other) => tree.with(index, other)));
+    return [...here([...shorterLists(tree), ...blanked(tree)]), ...changed];
   }
   if (!isObject(tree)) return [];
   return Object.entries(tree).flatMap(([key, value]) => {
     const { [key]: _value, ...rest } = tree;
-    return [rest, ...simpler(value).map((other) => ({ ...tree, [key]: other }))];
+    return [...here([rest]), ...inside(value, (other) => ({ ...tree, [key]: other }))];
   });
+}
+
+/** Takes both steps at once. Where they change the same part, the one that gains more. */
+export function combined(base: Json, a: Json, b: Json): Json {
+  if (isObject(base) && isObject(a) && isObject(b)) {
+    const kept = Object.keys(a).filter((key) => Object.hasOwn(b, key));
+    return Object.fromEntries(kept.map((key) => [key, combined(base[key] ?? null, a[key] ?? null, b[key] ?? null)]));
+  }
+  if (
+    Array.isArray(base) &&
+    Array.isArray(a) &&
+    Array.isArray(b) &&
+    [a, b].every(({ length }) => length === base.length)
+  ) {
+    return base.map((item, index) => combined(item, a[index] ?? null, b[index] ?? null));
+  }
+  return weightOf(a) <= weightOf(b) ? a : b;
 }
 
 function lowerNumbers(value: number): number[] {
