@@ -51,6 +51,8 @@ export class Exploration<Draft extends object> {
   unconfirmed: string[] = [];
   private readonly hunted = new Map<string, number>();
   private hunts: Hunt<Draft>[] = [];
+  /** Those of the latest round that are still to be looked into. */
+  private sightings: Sighting[] = [];
   private began = 0;
 
   constructor(
@@ -73,7 +75,8 @@ export class Exploration<Draft extends object> {
     this.began = performance.now();
     await within(this.bounds.durationMs, this.search());
     for (const hunt of this.hunts) this.keep(hunt);
-    this.unconfirmed = this.hunts.filter(({ confirmed }) => !confirmed).map(({ symptom }) => symptom.kind);
+    const open = this.sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
+    this.unconfirmed = [...new Set(open.map(({ symptom }) => symptom.kind))];
   }
 
   private async search(): Promise<void> {
@@ -108,20 +111,20 @@ export class Exploration<Draft extends object> {
 
   /** One hunt per kind of symptom at a time, since what it finds will mostly explain the other sightings. */
   private async followUp(trials: Trial[]): Promise<void> {
-    let sightings = trials
+    this.sightings = trials
       .toSorted((a, b) => weightOf(a.draft) - weightOf(b.draft))
       .flatMap((trial) => trial.symptoms.toSorted(brokenRulesFirst).map((symptom) => ({ trial, symptom })));
     for (;;) {
-      sightings = sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
-      if (sightings.length === 0) return;
+      this.sightings = this.sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
+      if (this.sightings.length === 0) return;
       const chosen = firstOfEach(
-        firstOfEach(sightings, ({ symptom }) => symptom.kind),
+        firstOfEach(this.sightings, ({ symptom }) => symptom.kind),
         ({ trial, symptom }) => `${trial.entry.name} ${symptom.topic}`,
       );
       const hasTime = (): boolean => this.isBefore(LAST_STEP);
       this.hunts = chosen.map(({ trial, symptom }) => new Hunt(trial, symptom, this.target, this.bench, hasTime));
       await Promise.all(this.hunts.map((hunt) => hunt.run().then(() => this.conclude(hunt))));
-      sightings = sightings.filter((sighting) => !chosen.some((done) => isOneSighting(done, sighting)));
+      this.sightings = this.sightings.filter((sighting) => !chosen.some((done) => isOneSighting(done, sighting)));
     }
   }
 

@@ -16,7 +16,7 @@ export class Hunt<Draft extends object> {
   private readonly refuted = new Set<unknown>();
 
   constructor(
-    readonly sighting: Trial,
+    private readonly sighting: Trial,
     readonly symptom: Symptom,
     private readonly target: Target<Draft>,
     private readonly bench: Bench<Draft>,

@@ -59,7 +59,7 @@ function callView(call: Call, script: ScriptedCall | undefined): JsonObject {
     error: call.error ? errorView(call, call.error, ending) : SUCCESS,
     // racing-counts: how many messages get through before a cancel is a matter of timing.
     messages: ending === "interrupted" ? openEnded(messages) : messages,
-    headers: outright ? UNOBSERVED : metadataView(call.headers),
+    headers: outright ? UNOBSERVED : metadataView(ownHeaders(call)),
     trailers: outright || ending !== "handler" ? UNOBSERVED : metadataView(ownTrailers(call)),
     // read-ahead: how many requests a transport takes from the caller before the call ends depends on its buffers.
     requests: call.requests ? openEnded(call.requests) : UNOBSERVED,
@@ -88,10 +88,18 @@ function errorBag(call: Call): Metadata {
 
 /** one-error-bag: the metadata of an error may hold the headers a second time. */
 function ownTrailers({ error, headers, trailers }: Call): Metadata {
-  if (!error) return trailers;
-  const inHeaders = readMetadata(headers);
-  return [...readMetadata(trailers)].flatMap(([name, values]): Metadata => {
-    const own = values.filter((value) => !inHeaders.get(name)?.includes(value));
+  return error ? without(trailers, headers) : trailers;
+}
+
+/** trailers-only: gRPC may end a stream of no messages with one block, which clients show as the headers too. */
+function ownHeaders({ messages, headers, trailers }: Call): Metadata {
+  return messages.length === 0 ? without(headers, trailers) : headers;
+}
+
+function without(block: Metadata, other: Metadata): Metadata {
+  const inOther = readMetadata(other);
+  return [...readMetadata(block)].flatMap(([name, values]): Metadata => {
+    const own = values.filter((value) => !inOther.get(name)?.includes(value));
     return own.length > 0 ? [[name, own]] : [];
   });
 }

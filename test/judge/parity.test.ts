@@ -41,6 +41,13 @@ describe("each normaliser removes its own difference and no neighbouring one", (
     ],
     ["library-wording", failing("internal", "a"), failing("internal", "b"), failing("unknown", "a"), "error.code"],
     [
+      "trailers-only",
+      { messages: [], trailers: [["a", ["1"]]] },
+      { messages: [], headers: [["a", ["1"]]], trailers: [["a", ["1"]]] },
+      { messages: [], headers: [["a", ["2"]]], trailers: [["a", ["1"]]] },
+      "headers.a",
+    ],
+    [
       "one-error-bag",
       { ...failing("aborted"), headers: [["a", ["1"]]] },
       { ...failing("aborted"), trailers: [["a", ["1"]]] },

@@ -66,11 +66,17 @@ export function isPlayable(draft: CallDraft): boolean {
   const { block, message, download } = sizesOf(draft);
   const { laterRequests = [], replies = [], requestPieces = [], responsePieces = [] } = draft;
   // In full duplex, a request with no reply left for it races the end of the call.
-  const answered = shapeOf(draft).name !== "full-duplex" || messageCount(laterRequests) < (messageCount(replies) || 1);
+  const answered =
+    shapeOf(draft).name !== "full-duplex" ||
+    draft.ending !== undefined ||
+    messageCount(laterRequests) < messageCount(replies);
+  const texts = [draft.error?.message, ...(draft.error?.details ?? []).map(({ text }) => text)];
   const counts = [...laterRequests, ...replies].map(({ count = 1 }) => count);
   return (
     [draft.requestHeaders, draft.responseHeaders, draft.responseTrailers].every(isValid) &&
     answered &&
+    // The runner's own protobuf library drops a byte order mark from the start of a string, so none could be seen.
+    !texts.some((each) => each?.text?.startsWith("\ufeff")) &&
     ![...counts, ...requestPieces, ...responsePieces].includes(0) &&
     (draft.timeoutMs ?? SHORTEST_TIMEOUT_MS) >= SHORTEST_TIMEOUT_MS &&
     block <= MAX_BLOCK_BYTES &&

@@ -9,13 +9,12 @@ import type { Project } from "../../plan/project-config.js";
 import type { JsonObject } from "../../recording/observation.js";
 import type { Secrets } from "../../recording/secrets.js";
 import { serviceWorkload } from "../../service/drive/workload.js";
-import { methodNamed, streamsReplies } from "../../service/plan/step-reader.js";
+import { methodNamed } from "../../service/plan/step-reader.js";
 import { ScenarioSuite } from "../../service/plan/suite-file.js";
 import { planService, servicesOf } from "../../service/project-services.js";
 import type { Service } from "../../service/service.js";
 import type { Target } from "../target.js";
-import { plain } from "../tree.js";
-import { between, few, sometimes } from "../values.js";
+import { few, sometimes } from "../values.js";
 import { type Kind, messageKind } from "./messages.js";
 
 /** Its one key is the method, so that a call never shrinks into a call of another. */
@@ -23,8 +22,6 @@ type ServiceDraft = Record<string, StepDraft>;
 
 interface StepDraft {
   messages?: Record<string, unknown>[];
-  /** Replies to read, beyond the first, before cancelling. */
-  cancel?: number;
 }
 
 export interface ServiceMeans {
@@ -93,13 +90,9 @@ function stepKind(method: DescMethod): Kind<StepDraft> {
   return {
     drafts: fc.record({
       messages: uploads ? sometimes(90, few(request.drafts, 17)) : fc.tuple(request.drafts),
-      cancel: sometimes(streamsReplies(method) ? 20 : 0, between(0, 2)),
     }),
-    write: ({ messages = [], cancel }) =>
-      plain({
-        [uploads ? "requests" : "request"]: uploads ? messages.map(request.write) : request.write(messages[0] ?? {}),
-        cancelAfter: cancel === undefined ? undefined : cancel + 1,
-      }),
+    write: ({ messages = [] }): JsonObject =>
+      uploads ? { requests: messages.map(request.write) } : { request: request.write(messages[0] ?? {}) },
   };
 }
 
