@@ -26,12 +26,18 @@ interface Sighting {
   symptom: Symptom;
 }
 
+/** A share of the duration, up to a limit. */
+interface Reserve {
+  share: number;
+  mostMs: number;
+}
+
 const FIRST_ROUND_SIZE = 24;
 const ROUND_SIZES = { least: 12, most: 64 };
 const ROUND_MS = 3000;
-/** The shares of the duration after which no round is begun, and no step of shrinking. The rest is for confirming. */
-const LAST_ROUND = 0.85;
-const LAST_STEP = 0.92;
+/** With less time left than this, no round is begun, and no step of shrinking. The rest is for confirming. */
+const LAST_ROUND: Reserve = { share: 0.12, mostMs: 20_000 };
+const LAST_STEP: Reserve = { share: 0.06, mostMs: 10_000 };
 /** For one symptom in one place. Past this, more causes of it are not looked for. */
 const MAX_HUNTS = 6;
 /** Load gives timed calls some symptoms over and over, and each costs a slow round to dismiss. */
@@ -155,8 +161,9 @@ export class Exploration<Draft extends object> {
     return this.discoveries.some(({ trial }) => isAmong(symptom, trial.symptoms) && holds(draft, trial.draft));
   }
 
-  private isBefore(share: number): boolean {
-    return this.elapsedMs < share * this.bounds.durationMs;
+  private isBefore({ share, mostMs }: Reserve): boolean {
+    const { durationMs } = this.bounds;
+    return this.elapsedMs < durationMs - Math.min(share * durationMs, mostMs);
   }
 }
 
