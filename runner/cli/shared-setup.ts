@@ -8,6 +8,7 @@ import type { Invocation, ProgramRecord } from "../recording/header.js";
 import type { Report } from "../report/report.js";
 import type { DriveFlags, OutputFlags } from "./flags.js";
 import { writeOutputs } from "./outputs.js";
+import { echoStderr } from "./peer-log.js";
 
 /** Flags that a repeat of one case leaves out. Each takes a value. */
 const NOT_REPEATED =
@@ -28,9 +29,11 @@ export function driveOptionsOf(flags: Omit<DriveFlags, "run" | "skip" | "testFil
     // A repeat might not fail as the first attempt did, so every call is traced.
     trace: flags.trace || flags.html !== undefined,
     maxServers: timeLimits ? maxServers : 1,
-    parallel,
+    parallel: timeLimits ? parallel : (parallel ?? 1),
     clientProcesses: single ? 1 : clientProcesses,
     patient: !timeLimits,
+    // That is where a debugger says how to attach.
+    echoStderr: timeLimits ? undefined : echoStderr,
   };
 }
 

@@ -149,7 +149,7 @@ export class Batch {
     if (end.kind === "answered") {
       // An answer that the client's own timer or cancel produced says nothing for the server.
       if (!call.case.record.timingSensitive) this.answered = this.pairing.everAnswered = true;
-      return outcomeOf(call, end, this.server);
+      return outcomeOf(call, end, this.server, this.options.patient);
     }
     if (end.kind === "errored") return { ...end, unsent: end.unsent && this.pairing.lane.failure !== undefined };
     this.afterHang(call);

@@ -20,6 +20,7 @@ export async function outcomeOf(
   call: PlannedCall,
   { attempt, response }: JobEnd & { kind: "answered" },
   server: ServerProcess | undefined,
+  patient = false,
 ): Promise<Outcome> {
   if (response.result.case !== "response") {
     return {
@@ -36,9 +37,10 @@ export async function outcomeOf(
   }
   const keepsJournal = call.inProcess || call.server.extensions.has("journal");
   const certain = reachedHandler(call, result);
+  const limitMs = patient ? Number.POSITIVE_INFINITY : JOURNAL_LIMIT_MS;
   const waits = {
-    toOpenMs: certain || endedByHandler(call, result) ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
-    toCloseMs: endedByHandler(call, result) ? JOURNAL_LIMIT_MS : call.case.scriptedMs + JOURNAL_GRACE_MS,
+    toOpenMs: certain ? limitMs : endedByHandler(call, result) ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
+    toCloseMs: endedByHandler(call, result) ? limitMs : call.case.scriptedMs + JOURNAL_GRACE_MS,
   };
   const journal = keepsJournal
     ? server

@@ -75,7 +75,10 @@ export class ServerProcess {
     if (!this.program.release()) return this.failure;
     this.program.stopListening();
     const { clean, description } = await child.stop();
-    return clean || this.options.compat ? undefined : child.report(`was asked to stop, and ${description}`);
+    // A process that a debugger holds cannot obey.
+    return clean || this.options.compat || this.options.patient
+      ? undefined
+      : child.report(`was asked to stop, and ${description}`);
   }
 
   private receive(bytes: Buffer): void {

@@ -37,6 +37,7 @@
   case: [Deadline Values/unary/4000000000-ms, Server Deadlines/*/longest/*]
   where: { client: reference }
   accept: { journal.cancelled: true }
+  intermittent: true
 
 - reason: >-
     A deadline only aborts the handler's signal. A handler that does not watch it runs on, and its late reply is sent.

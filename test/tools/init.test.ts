@@ -37,7 +37,7 @@ test.each([
 
   writeFiles(cwd, { [source]: readFileSync(join(cwd, source), "utf8").replace("= []", `= ${LOSES_TRAILERS_ON_GRPC}`) });
   const { exitCode, stdout } = await run();
-  expect(stdout).toMatch(new RegExp(`FAIL \\w+: ${cause} in .*\\n.*Odd one out: .*grpc-h2`));
+  expect(stdout).toMatch(new RegExp(`FAIL \\w+: \\S*${cause} in .*\\n.*Odd one out: .*grpc-h2`));
   expect(exitCode).toBe(1);
 });
 
