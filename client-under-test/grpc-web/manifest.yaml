@@ -21,3 +21,6 @@ features:
   streamTypes: [STREAM_TYPE_UNARY, STREAM_TYPE_SERVER_STREAM]
   supportsH2c: false
   supportsTrailers: false
+cannotRun:
+  - case: Server Certificate Checks/**
+    reason: certificates are the browser's to check, and the program turns that off

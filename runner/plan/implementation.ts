@@ -32,6 +32,7 @@ export interface Implementation extends Recipe {
   onRequest: boolean;
   builtIn: boolean;
   blindSpots: BlindSpot[];
+  cannotRun?: { covers(caseName: string): boolean; reason: string }[];
   /** Set for a server that is already running, whose command is then not used. */
   location?: ServerLocation;
   waiverFile?: string;

@@ -4,6 +4,7 @@ import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
 import { quote } from "../input/input-error.js";
 import { packageRoot } from "../input/package-root.js";
+import { compilePattern } from "../input/pattern.js";
 import { didYouMean } from "../input/suggest.js";
 import { readYamlFile, type YamlFile } from "../input/yaml-file.js";
 import { readFeatures } from "./features.js";
@@ -40,6 +41,10 @@ export const manifestSchema = z
       .array(z.strictObject({ path: z.string(), when: z.literal("error").optional(), reason: z.string().min(1) }))
       .default([])
       .describe("What the SDK's API cannot show."),
+    cannotRun: z
+      .array(z.strictObject({ case: z.string().min(1), reason: z.string().min(1) }))
+      .default([])
+      .describe("Cases that the program has no way to set up. They are skipped as unsupported."),
   })
   .superRefine(knownVariables());
 
@@ -69,6 +74,7 @@ export function readManifest(path: string, role: Role, builtIn: boolean): Implem
     onRequest: traits.onRequest,
     builtIn,
     blindSpots: traits.cannotObserve.map((spot) => ({ role, implementation: name, ...spot })),
+    cannotRun: traits.cannotRun.map((entry) => ({ covers: compilePattern(entry.case), reason: entry.reason })),
     borrowedWaiverFile: traits.waiversFrom === undefined ? undefined : shippedWaivers(file, role, traits.waiversFrom),
     waiverFile: traits.waivers || existsSync(waiverFile) ? waiverFile : undefined,
   };

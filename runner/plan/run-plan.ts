@@ -133,6 +133,10 @@ function whySkipped(
   const kind = `${scripted.record.call?.streamType} calls${overHttp1 ? " on HTTP/1.1" : ""}`;
   const lack = unable ? `${unable} ${pair[unable].name} does not support ${kind}` : missingExtension(scripted, pair);
   if (lack) return { skipped: lack, unsupported: true };
+  for (const { role, name, cannotRun } of [pair.client, pair.server]) {
+    const entry = cannotRun?.find(({ covers }) => covers(scripted.record.name));
+    if (entry) return { skipped: `${role} ${name}: ${entry.reason}`, unsupported: true };
+  }
   const absent = unavailable(pair.client) ?? unavailable(pair.server);
   return absent ? { skipped: absent.reason, required: absent.required } : {};
 }

@@ -28,6 +28,16 @@ test("a missing toolchain is a skip that says what to install, unless the implem
   expect(found.totals).toMatchObject({ passed: 2, skipped: 0 });
 });
 
+test("a case that a program cannot set up is skipped with the manifest's reason", async () => {
+  const report = await judged(RUN, project({ cannotRun: [{ case: "**/a", reason: "it has no such switch" }] }));
+
+  expect(report.exitCode).toBe(0);
+  expect(report.tests.find(({ server }) => server === "mine")).toMatchObject({
+    outcome: "not-run",
+    reason: "server mine: it has no such switch",
+  });
+});
+
 test("a build happens once for each content of its inputs, and a failed one is an error", async () => {
   const log = join(scratch(), "builds");
   const script = "server-under-test/mine/build.cjs";
