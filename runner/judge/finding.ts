@@ -52,6 +52,8 @@ export interface Example {
   call?: string;
   journal?: Json;
   trace?: string[];
+  /** Set where the trace is that of another of the finding's runs. */
+  tracedRun?: string;
 }
 
 export type VerdictOutcome = "passed" | "failed" | "failed-as-expected" | "passed-unexpectedly" | "errored" | "skipped";

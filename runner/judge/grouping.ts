@@ -42,6 +42,7 @@ export class FindingCollector {
     addAll(draft.shown, shown);
     addAll(draft.spared, spared);
     addAll(draft.agreeing, placesOf(first.unstable ? [] : agreeing));
+    lendTrace(draft.finding.example, cause, record);
     draft.finding.runCount += cause.subjects.length;
     if (draft.finding.cases.at(-1) !== record.name) draft.finding.cases.push(record.name);
     if (!first.waiver) suggestWaiver(draft.waivers, cause, record);
@@ -118,6 +119,14 @@ function exampleOf({ run, observations }: Subject, path: string, record: CaseRec
     journal: journal && Object.fromEntries(journal.map(([key, value]) => [key, abbreviate(value as Json)])),
     trace: call?.trace,
   };
+}
+
+/** Only a reference side traces, and the example may have none. */
+function lendTrace(example: Example, { subjects, deviations: [{ path }] }: Cause, record: CaseRecord): void {
+  const lender = subjects.find(({ observations }) => observations[0]?.calls.some((call) => call.trace));
+  if (example.trace || !lender) return;
+  example.trace = exampleOf(lender, path, record).trace;
+  example.tracedRun = lender.run.name;
 }
 
 /** Cases with the same values share an entry. */

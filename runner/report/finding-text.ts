@@ -2,7 +2,7 @@
 import stringWidth from "string-width";
 import wrapAnsi from "wrap-ansi";
 import type { Difference, Finding } from "../judge/finding.js";
-import { count, indented, inert, PLAIN, paint, type TextStyle, valueText, whereText } from "./text.js";
+import { clipped, count, indented, inert, PLAIN, paint, type TextStyle, valueText, whereText } from "./text.js";
 import { waiverText } from "./waiver-text.js";
 
 export interface FindingTextOptions {
@@ -16,6 +16,7 @@ export interface FindingTextOptions {
 const INDENT = "   ";
 const MAX_CASES_NAMED = 3;
 const MAX_DIFFERENCES_SHOWN = 8;
+const LONGEST_NOTE = 1000;
 const MAX_WAIVERS_SHOWN = 5;
 
 export function findingTitle({ kind, unstable, cases, differences: [{ path }] }: Finding): string {
@@ -52,7 +53,7 @@ export function diffLines(finding: Finding): string[] {
     ...finding.differences
       .slice(0, MAX_DIFFERENCES_SHOWN)
       .flatMap(({ path, note, value, reference }) => [
-        `  ${inert(note ? `${path} (${note})` : path)}`,
+        `  ${inert(note ? `${path} (${clipped(note, LONGEST_NOTE)})` : path)}`,
         `- ${valueText(value)}`,
         `+ ${valueText(reference)}`,
       ]),
@@ -75,6 +76,7 @@ export function findingText(finding: Finding, { style = PLAIN, repeat, waiverFil
     "",
     ...sideBySide(finding.differences, sideLabels(finding), style),
     "",
+    ...fact("Exchange of", style.trace ? example.tracedRun : undefined),
     ...((style.trace && example.trace) || []).flatMap((line) => indented(line, INDENT)),
     ...fact("Also in", otherCases),
     ...fact("Waiver", outdatedWaiverText(finding)),

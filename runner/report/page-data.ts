@@ -5,9 +5,8 @@ import { groupBy } from "../judge/group-by.js";
 import { isObject } from "../judge/tree.js";
 import type { Header } from "../recording/header.js";
 import type { Coordinates } from "../recording/records.js";
-import { selects } from "../recording/waiver.js";
 import { outdatedWaiverText, placeText, sideLabels } from "./finding-text.js";
-import type { PageCause, PageFinding, PageModel, Place, Result } from "./page-model.js";
+import type { PageCause, PageModel, Place, Result } from "./page-model.js";
 import { partyText } from "./parties.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
@@ -34,7 +33,6 @@ export function pageModel({ header, judgement, durationMs }: Report): PageModel 
     subject: inert(runs[0].subject),
     runs: runs.flatMap((verdict) => [places.add(placeOf(verdict.at)), results.add(resultOf(verdict))]),
   }));
-  const exchanges = exchangesOf(verdicts);
   return {
     green: judgement.green,
     about: [
@@ -45,10 +43,7 @@ export function pageModel({ header, judgement, durationMs }: Report): PageModel 
     ],
     programs: header.programs.map((program) => inert(partyText(program))).sort(),
     totals: tally(verdicts),
-    causes: withDistinctIds([
-      ...troubles,
-      ...findings.map((finding) => findingCause(finding, header, exchanges.get(finding))),
-    ]),
+    causes: withDistinctIds([...troubles, ...findings.map((finding) => findingCause(finding, header))]),
     caveats: caveatsOf(judgement).map(({ title, lines }) => ({ title, lines: lines.map(inertLines) })),
     transports: [...new Set(places.items.map(({ transport }) => transport))].sort(transportOrder),
     places: places.items,
@@ -76,28 +71,13 @@ function placeOf({ transport, client, server, side, codec, compression, tls }: C
   return { transport: inert(transport), client: shown(client), server: shown(server), side: shown(side), axes };
 }
 
-/** The example may be a run without a reference side, so any run that has the finding's value can lend its exchange. */
-function exchangesOf(verdicts: Verdict[]): Map<Finding, PageFinding["exchange"]> {
-  const exchanges = new Map<Finding, PageFinding["exchange"]>();
-  for (const { name, at, trace, findings = [] } of verdicts) {
-    for (const finding of findings) {
-      const isExample = name === finding.example.run;
-      const lines = isExample ? finding.example.trace : trace;
-      if (lines && (isExample || (!exchanges.has(finding) && finding.where.some((box) => selects(box, at))))) {
-        exchanges.set(finding, { run: isExample ? "the example" : inert(name), lines: lines.map(inert) });
-      }
-    }
-  }
-  return exchanges;
-}
-
 function troubleCause({ label, text }: Trouble): PageCause {
   const message = inertLines(clipped(text, LONGEST_MESSAGE));
   const title = clipped(firstLine(message), LONGEST_REASON);
   return { id: digest([label, title]), standing: "trouble", label, title, subtitle: "", facts: [], message };
 }
 
-function findingCause(finding: Finding, header: Header, exchange: PageFinding["exchange"]): PageCause {
+function findingCause(finding: Finding, header: Header): PageCause {
   const { kind, unstable, cases, differences, example, waived } = finding;
   const [{ path }] = differences;
   const facts = Object.entries({
@@ -130,7 +110,7 @@ function findingCause(finding: Finding, header: Header, exchange: PageFinding["e
         header.waiverFile && failsTheRun(finding)
           ? { file: inert(header.waiverFile), text: finding.suggestedWaivers.map(waiverText).join("\n") }
           : undefined,
-      exchange,
+      exchange: example.trace && { run: inert(example.tracedRun ?? "the example"), lines: example.trace.map(inert) },
       journal:
         example.journal && isObject(example.journal)
           ? Object.entries(example.journal).map(([field, value]) => [field, valueText(value)])

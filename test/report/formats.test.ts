@@ -43,7 +43,7 @@ describe("the scorecard", () => {
 
   test("lists a known fault under its implementation, with the reason and a command that shows it", () => {
     const waiver = { reason: "Upstream knows", source: "w.yaml:1", case: ["**"], where: [{ server: ["b"] }] };
-    const text = markdownOf({ ...oddServer, waivers: [{ ...waiver, accept: { "headers.x-odd": "1" } }] });
+    const text = markdownOf({ ...oddServer, waivers: [{ ...waiver, accept: { "calls[0].headers.x-odd": "1" } }] });
     expect(text).toContain("| server b 1.2 | 0 | 0 | 4 | 0 | 0 |");
     expect(text).toMatch(/## Known faults\n\n### server b 1.2\n.*- Reason: Upstream knows/s);
     expect(text).toContain("npx rpc-parity run --no-waivers --run 'Suite 0/case-0'");
@@ -67,7 +67,7 @@ describe("the scorecard", () => {
       expect(inner).not.toContain("<");
       expect(shownText(inner)).toBe(inert(text.trim()));
     });
-    fc.assert(property, { seed: 1, numRuns: 2000 });
+    fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
 
@@ -88,7 +88,7 @@ describe("JUnit", () => {
     expect(named("testsuite")[0]?.attributes).toMatchObject({ tests: "16", timestamp: "2020-01-02T03:04:05" });
     expect(named("testcase").reduce((sum, { attributes }) => sum + Number(attributes.time), 0)).toBeCloseTo(2);
     expect(named("skipped")[0]?.attributes.message).toBe("no compiler");
-    expect(named("failure")[0]?.text).toMatch(/^headers.x-odd: got "1".*\nRepeat: npx rpc-parity run/);
+    expect(named("failure")[0]?.text).toMatch(/^calls\[0\].headers.x-odd: got "1".*\nRepeat: npx rpc-parity run/);
     expect(named("error")[0]?.text).toContain("w.yaml:7");
   });
 

@@ -18,7 +18,8 @@ const WORSE_NAME = `${NAME} ${CONTROL}\n::error::line`;
 const TEXT = `${MARKUP}\n::error::injected\n\`\`\`\n${SHELL}\r::warning::return ${CONTROL} ##[error]old\uffff`;
 const ACTING = /(?![\n\t])[\p{Cc}\p{Cf}]/u;
 
-const RUN = ["run", "--client", "hostile", "--transport", "connect-h1", "--test-file", "suite.yaml"];
+const FEATURES = { versions: ["HTTP_VERSION_1"], protocols: ["PROTOCOL_CONNECT"], supportsTls: false };
+const RUN = ["run", "--client", "hostile", "--test-file", "suite.yaml"];
 const folder = scratch({
   "hostile.txt": TEXT,
   "package.json": "{}",
@@ -28,9 +29,10 @@ const folder = scratch({
     bystander: { level: "parity" },
   }),
   "rpc-parity.waivers.yaml": JSON.stringify([{ reason: TEXT, case: "Mine/bystander", accept: { messages: 1 } }]),
-  "features.yaml": "features: { versions: [HTTP_VERSION_1], protocols: [PROTOCOL_CONNECT], supportsTls: false }",
+  "features.yaml": JSON.stringify({ features: FEATURES }),
   "client-under-test/hostile/manifest.yaml": manifest("hostile", fixtureCommand("hostile", "crash"), {
     version: WORSE_NAME,
+    features: FEATURES,
   }),
 });
 const env = { HOSTILE_FILE: join(folder, "hostile.txt") };
@@ -61,8 +63,9 @@ test("the only annotations are ours, and they hold the text", () => {
   expect(commands).toHaveLength(result.findings.length + result.problems.length + result.staleWaivers.length);
   for (const command of commands)
     expect(["name", "file", "line", "title", "message"]).toEqual(expect.arrayContaining(Object.keys(command)));
-  expect(commands.at(-1).title).toContain(`${MARKUP} ${SHELL}`);
-  expect(commands.at(-1).message).toContain(`Rule: ${MARKUP}\n`);
+  const annotation = commands.find(({ title }) => title.includes("error.message"));
+  expect(annotation.title).toContain(`${MARKUP} ${SHELL}`);
+  expect(annotation.message).toContain(`Rule: ${MARKUP}\n`);
   expect(result.stderr).not.toContain("##[");
 });
 

@@ -53,11 +53,9 @@ test("a finding has its diff, rule, exchange and journal, and a link that opens 
 });
 
 test("the terminal shows the exchange only with --trace", async () => {
-  const words = ["run", "--client", "planted", "--transport", "grpc-web-h2", "--test-file", "suite.yaml"];
-  const { stdout } = await cli([...words, "--html", "other.html", "--record", "other.jsonl"], folder);
-  expect(stdout).toContain("FAIL conformance");
-  expect(stdout).not.toContain("> POST");
-  expect((await cli(["report", "other.jsonl", "--trace"], folder)).stdout).toContain("> POST");
+  expect(result.stdout).toContain("FAIL conformance");
+  expect(result.stdout).not.toContain("> POST");
+  expect((await cli(["report", "r.jsonl", "--trace"], folder)).stdout).toContain("> POST");
 });
 
 test("the copied command is the printed one, and the copied waiver turns the run green", async (context) => {
@@ -69,7 +67,7 @@ test("the copied command is the printed one, and the copied waiver turns the run
     return page.evaluate("navigator.clipboard.readText()") as Promise<string>;
   };
   expect(result.stdout).toContain(`Repeat: ${await copy("Copy command")}\n`);
-  const waiver = (await copy("Copy waiver")).replace('""', "fine").replace("Mine/lookup", "Mine/*");
+  const waiver = (await copy("Copy waiver")).replace('""', "fine");
   const other = "- { reason: fine, case: Mine/chat, accept: { trailers.x-after: null } }";
   writeFiles(folder, { "copied.yaml": `${waiver}\n${other}` });
   expect((await cli(["report", "r.jsonl", "--waivers", "copied.yaml"], folder)).exitCode).toBe(0);
