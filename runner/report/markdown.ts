@@ -4,7 +4,7 @@ import { groupBy } from "../judge/group-by.js";
 import type { Header } from "../recording/header.js";
 import { diffLines, findingTitle, outdatedWaiverText, placeText } from "./finding-text.js";
 import { fenced, plain } from "./markdown-text.js";
-import { Parties, partyText } from "./parties.js";
+import { Parties } from "./parties.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import { scorecard } from "./scorecard.js";
@@ -36,7 +36,7 @@ function* blocksOf(report: Report): Generator<string> {
   const byStanding = groupBy(judgement.findings, standingOf);
   const section = (standing: Standing, title: string): string[] => {
     const findings = byStanding.get(standing) ?? [];
-    const byParty = groupBy(findings, (finding) => parties.ofFinding(finding).map(partyText).sort().join(", "));
+    const byParty = groupBy(findings, (finding) => parties.nameFor(finding));
     return [
       ...(findings.length > 0 ? [`## ${title}`] : []),
       ...[...byParty]

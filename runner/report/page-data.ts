@@ -7,7 +7,7 @@ import type { Header } from "../recording/header.js";
 import type { Coordinates } from "../recording/records.js";
 import { outdatedWaiverText, placeText, sideLabels } from "./finding-text.js";
 import type { PageCause, PageModel, Place, Result } from "./page-model.js";
-import { partyText } from "./parties.js";
+import { Parties, partyText } from "./parties.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import { caveatsOf, shardText, standingOf, type Trouble, transportOrder, troublesOf, verdictText } from "./summary.js";
@@ -18,7 +18,9 @@ import { waiverText } from "./waiver-text.js";
 const LONGEST_REASON = 400;
 const LONGEST_MESSAGE = 50_000;
 
-export function pageModel({ header, judgement, durationMs }: Report): PageModel {
+export function pageModel(report: Report): PageModel {
+  const { header, judgement, durationMs } = report;
+  const parties = new Parties(report);
   const { findings, verdicts } = judgement;
   const troubles = troublesOf(judgement).map(troubleCause);
   const numbers = new Map(findings.map((finding, index) => [finding, troubles.length + index]));
@@ -43,7 +45,7 @@ export function pageModel({ header, judgement, durationMs }: Report): PageModel 
     ],
     programs: header.programs.map((program) => inert(partyText(program))).sort(),
     totals: tally(verdicts),
-    causes: withDistinctIds([...troubles, ...findings.map((finding) => findingCause(finding, header))]),
+    causes: withDistinctIds([...troubles, ...findings.map((finding) => findingCause(finding, header, parties))]),
     caveats: caveatsOf(judgement).map(({ title, lines }) => ({ title, lines: lines.map(inertLines) })),
     transports: [...new Set(places.items.map(({ transport }) => transport))].sort(transportOrder),
     places: places.items,
@@ -77,11 +79,12 @@ function troubleCause({ label, text }: Trouble): PageCause {
   return { id: digest([label, title]), standing: "trouble", label, title, subtitle: "", facts: [], message };
 }
 
-function findingCause(finding: Finding, header: Header): PageCause {
+function findingCause(finding: Finding, header: Header, parties: Parties): PageCause {
   const { kind, unstable, cases, differences, example, waived } = finding;
   const [{ path }] = differences;
   const facts = Object.entries({
     Where: placeText(finding).replace(/^Where: /, ""),
+    "Under test": parties.nameFor(finding),
     Rule: finding.rule,
     Waived: waived && `${waived.reason}${waived.source ? ` (${waived.source})` : ""}`,
     Waiver: outdatedWaiverText(finding),

@@ -39,8 +39,9 @@ export class Parties {
     }
   }
 
-  ofFinding(finding: Finding): Party[] {
-    return [...(this.charged.get(finding) ?? [])];
+  /** Names all that are charged with the finding. */
+  nameFor(finding: Finding): string {
+    return [...(this.charged.get(finding) ?? [])].map(partyText).sort().join(", ");
   }
 
   /** Where two implementations meet, the run counts for the one that caused its outcome, if that can be told. */

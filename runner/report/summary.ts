@@ -43,9 +43,17 @@ export function verdictText({ outcome, reason = "" }: Pick<Verdict, "outcome" | 
 }
 
 /** All that keeps the run from being green and is no finding. */
-export function troublesOf({ problems, staleWaivers, verdicts }: Judgement): Trouble[] {
-  const mended = verdicts.filter(({ outcome }) => outcome === "passed-unexpectedly").map(({ name }) => name);
-  const unexpected = [`${count(mended.length, "run")} listed as known failing passed:`, ...mended].join("\n");
+export function troublesOf(judgement: Judgement): Trouble[] {
+  return [...faultsOf(judgement), ...unexpectedPasses(judgement)];
+}
+
+export function unexpectedPasses({ verdicts }: Judgement): Trouble[] {
+  const names = verdicts.filter(({ outcome }) => outcome === "passed-unexpectedly").map(({ name }) => name);
+  const text = [`${count(names.length, "run")} listed as known failing passed:`, ...names].join("\n");
+  return names.length > 0 ? [{ label: "Unexpected pass", text }] : [];
+}
+
+export function faultsOf({ problems, staleWaivers }: Judgement): Trouble[] {
   return [
     ...problems.map(({ message, runCount }) => ({
       label: "Error",
@@ -56,7 +64,6 @@ export function troublesOf({ problems, staleWaivers, verdicts }: Judgement): Tro
       text: `${staleText(waiver)}\nIts reason: ${waiver.reason}`,
       source: waiver.source,
     })),
-    ...(mended.length > 0 ? [{ label: "Unexpected pass", text: unexpected }] : []),
   ];
 }
 

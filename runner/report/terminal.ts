@@ -5,12 +5,14 @@ import { findingText, findingTitle } from "./finding-text.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import {
+  faultsOf,
   normaliserLines,
   shardText,
   skipLines,
-  staleText,
+  type Trouble,
   totalLines,
   transportOrder,
+  unexpectedPasses,
   unobservedLines,
 } from "./summary.js";
 import { tally } from "./tally.js";
@@ -27,6 +29,7 @@ export function terminalReport(report: Report, style: TextStyle): string {
     list("Skipped", skipLines(judgement), style),
     list("Not compared", [...unobservedLines(judgement), ...normaliserLines(judgement)], style),
     ...causeBlocks(report, judgement.findings, style),
+    ...unexpectedPasses(judgement).map((trouble) => troubleBlock(trouble, style)),
     totals(report, style),
   ]);
 }
@@ -47,18 +50,14 @@ export function causeBlocks({ judgement, header }: Report, findings: Finding[], 
     open.length > shown.length
       ? `${count(open.length - shown.length, "more finding")}: --html and --report-json have all.`
       : "",
-    ...judgement.staleWaivers.map((waiver) =>
-      [
-        `${paint(style, "red", "STALE")} ${inert(staleText(waiver))}`,
-        ...indented(`Its reason: ${waiver.reason}`, "   "),
-      ].join("\n"),
-    ),
-    ...judgement.problems.map(({ message, runCount }) => {
-      const [first, ...rest] = indented(message, "   ");
-      const lost = runCount > 0 ? [`   This left ${count(runCount, "run")} without a result.`] : [];
-      return [`${paint(style, "red", "ERROR")} ${first?.trimStart()}`, ...rest, ...lost].join("\n");
-    }),
+    ...faultsOf(judgement).map((trouble) => troubleBlock(trouble, style)),
   ];
+}
+
+function troubleBlock({ label, text }: Trouble, style: TextStyle): string {
+  const [first, ...rest] = indented(text, "   ");
+  const tag = label.replace(/ .*/, "").toUpperCase();
+  return [`${paint(style, "red", tag)} ${first?.trimStart()}`, ...rest].join("\n");
 }
 
 function tables(verdicts: Verdict[], style: TextStyle): string[] {

@@ -114,7 +114,7 @@ test("the page shows the text, and runs none of it", async (context) => {
     await page.keyboard.press("j");
   }
   await page.keyboard.press("2");
-  await page.locator(".cell.failed").click();
+  await page.locator(".cell.failed").first().click();
   await inspect();
   expect(complaints).toEqual([]);
 });

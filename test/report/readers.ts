@@ -21,6 +21,8 @@ export async function openPage({ skip }: TestContext, path: string, hash = "", o
   skip(!CHROMIUM, "no Chromium on the PATH or in RPC_PARITY_CHROMIUM");
   browser ??= chromium.launch({ executablePath: CHROMIUM as string });
   const page = await (await browser).newPage({ offline: true, ...options });
+  // The test has its own limit.
+  page.setDefaultTimeout(0);
   const url = pathToFileURL(path).href;
   const complaints: string[] = [];
   page.on("console", (message) => complaints.push(message.text()));

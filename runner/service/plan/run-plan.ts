@@ -68,12 +68,13 @@ export function planScenarios(
   return plan;
 }
 
-function caseRecord(service: ServiceOutline, { suite, name, steps, normalisers = [] }: Scenario): CaseRecord {
+function caseRecord(service: ServiceOutline, { suite, name, source, steps, normalisers = [] }: Scenario): CaseRecord {
   const hasClock = steps.some((step) => step.kind === "call" && step.timeoutMs !== undefined);
   return {
     name: `${service.name}/${suite}/${name}`,
     suite: `${service.name}/${suite}`,
     subject: suite,
+    source,
     normalisers: [...service.normalisers, ...normalisers],
     timingSensitive: service.timingSensitive || hasClock,
     neverRepeat: service.neverRepeat || undefined,

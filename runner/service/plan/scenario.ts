@@ -63,6 +63,8 @@ export type Step = CallStep | CommandStep;
 export interface Scenario {
   suite: string;
   name: string;
+  /** Where it is written, as `file:line`. */
+  source?: string;
   steps: Step[];
   /** Played first, and not recorded. */
   reset?: Step[];

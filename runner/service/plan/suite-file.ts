@@ -33,9 +33,11 @@ export class ScenarioSuite {
     const suite = parseChecked(this.file, scenarioSuiteSchema);
     this.written = suite;
     const suiteSides = this.recipes(suite.sides);
-    this.outlines = suite.scenarios.map((own) => ({
+    const sources = this.file.sourcesOf(suite.scenarios.map((_, index) => this.node(["scenarios", index])));
+    this.outlines = suite.scenarios.map((own, index) => ({
       suite: suite.name,
       name: own.name,
+      source: sources[index],
       steps: [],
       sides: this.recipes(own.sides) ?? suiteSides,
       only: own.only ?? suite.only,
