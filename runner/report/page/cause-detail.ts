@@ -45,7 +45,12 @@ function evidence({ repeat, waiver, exchange, journal, cases }: PageFinding): Ch
           ]
         : note("None was recorded. It takes a run with --html or --trace, a reference side, and a call that ends."),
     ),
-    section("The handler's journal", journal ? factList(journal, "mono") : note("The server kept none.")),
+    section(
+      "The handler's journal",
+      journal
+        ? factList(journal, "mono")
+        : note("None was observed: the server keeps none, or this is not about one call."),
+    ),
     waiver && copyable(`To accept it, add to ${waiver.file}`, "Copy waiver", waiver.text),
     section(`In ${counted(cases.length, "case")}`, [caseList, more]),
   ];

@@ -69,7 +69,7 @@ function link(
       el("strong", { class: finding && "mono" }, finding ? title : label),
       finding && el("span", { class: "note" }, counted(finding.runCount, "run")),
     ),
-    el("span", {}, finding ? subtitle : title),
+    el("span", { class: "what" }, finding ? subtitle : title),
     finding && el("span", { class: "note" }, `${label} · ${finding.sides[0]}`),
   );
 }
