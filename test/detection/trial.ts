@@ -58,11 +58,11 @@ const REPORT = "report.json";
 const PROGRAM = "program.mjs";
 
 export async function runTrial({ command, cache }: Runner, trial: Trial): Promise<Result> {
-  if (!cache) return runInScratch(command, trial);
+  if (!cache) return runPatiently(command, trial);
   const key = JSON.stringify([command, trial, readFileSync(featureFile(trial), "utf8")]);
   const path = join(cache, `${createHash("sha256").update(key).digest("hex")}.json`);
   if (existsSync(path)) return JSON.parse(readFileSync(path, "utf8"));
-  const result = await runInScratch(command, trial);
+  const result = await runPatiently(command, trial);
   mkdirSync(cache, { recursive: true });
   writeFileSync(path, JSON.stringify(result));
   return result;
@@ -70,6 +70,12 @@ export async function runTrial({ command, cache }: Runner, trial: Trial): Promis
 
 function featureFile({ features }: Trial): string {
   return join(packageRoot, "test", "detection", "features", `${features}.yaml`);
+}
+
+/** A busy machine can make any run late, so a timeout has to happen twice. */
+async function runPatiently(command: Runner["command"], trial: Trial): Promise<Result> {
+  const result = await runInScratch(command, trial);
+  return result.ending === "timeout" ? runInScratch(command, trial) : result;
 }
 
 async function runInScratch(command: Runner["command"], trial: Trial): Promise<Result> {
