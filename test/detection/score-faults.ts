@@ -46,7 +46,7 @@ export class FaultScorer {
     const program = await plant({ side: setting.side, patches: [] });
     const baseline = await Baseline.of(this.runner, { ...setting, program }, BASELINE_REPEATS);
     if (baseline.green) return baseline;
-    throw new Error([`the runner fails the unchanged ${setting.side}:`, ...baseline.failing].join("\n"));
+    throw new Error([`the runner fails the unchanged ${setting.side}:`, ...baseline.failing.slice(0, 10)].join("\n"));
   }
 }
 

@@ -1,7 +1,6 @@
 // One bounded run of a runner on one program.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execa } from "execa";
 import { parse, stringify } from "yaml";
@@ -53,6 +52,8 @@ interface JsonReport {
 }
 
 const OWN_COMMAND = [process.execPath, join(packageRoot, "dist", "rpc-parity.js")];
+/** A bundle has to find the packages that are left out of it. */
+const SCRATCH = join(packageRoot, "node_modules", ".cache");
 const LIMIT_MS = 60_000;
 const REPORT = "report.json";
 const PROGRAM = "program.mjs";
@@ -79,7 +80,8 @@ async function runPatiently(command: Runner["command"], trial: Trial): Promise<R
 }
 
 async function runInScratch(command: Runner["command"], trial: Trial): Promise<Result> {
-  const folder = mkdtempSync(join(tmpdir(), "rpc-parity-detection-"));
+  mkdirSync(SCRATCH, { recursive: true });
+  const folder = mkdtempSync(join(SCRATCH, "detection-"));
   try {
     writeFileSync(join(folder, PROGRAM), trial.program);
     const words = command ? [...command, ...peerForm(trial, folder)] : ownWords(trial, folder);
