@@ -58,6 +58,20 @@ testCases:
       codeLevel: should
       otherAllowedErrorCodes: [invalid_argument]
 
+  # A server that has its one request may never look at what follows it.
+  - for: [*grpc, *web]
+    name: unary-${protocol}/longer-than-declared
+    level: should
+    rule: *whole
+    protocols: ["${protocol}"]
+    streamType: unary
+    rawRequest:
+      <<: *upload
+      uri: /connectrpc.conformance.v1.ConformanceService/Unary
+      stream: { items: [{ length: 3, payload: { binary: { hex: 120161 000000 } } }] }
+    expectedResponse: *failed
+    codeLevel: parity
+
   - name: connect/unary/undecodable
     rule: "Connect protocol, Unary-Request: the body is the request in the codec that the content type names"
     protocols: [connect]

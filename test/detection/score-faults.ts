@@ -3,12 +3,12 @@ import { compilePattern } from "../../runner/input/pattern.js";
 import { Baseline } from "./baseline.js";
 import { bundle } from "./bundle.js";
 import type { Fault } from "./faults/fault.js";
-import type { Pointer, Runner, Trial } from "./trial.js";
+import { type Pointer, type Result, type Runner, runTrial, type Trial } from "./trial.js";
 
 export interface FaultScore {
   fault: Fault;
   /** The second and the third are for our own runner: only a `should` points at the fault, or nothing does. */
-  outcome: "caught" | "caught by --strict" | "caught elsewhere" | "caught by timeout" | "missed";
+  outcome: "caught" | "warned" | "caught elsewhere" | "caught by timeout" | "missed";
   pointers: Pointer[];
 }
 
@@ -25,13 +25,9 @@ export class FaultScorer {
 
   async score(fault: Fault): Promise<FaultScore> {
     const result = await (await this.baselineFor(fault)).catches(await plant(fault));
-    if (!result) return { fault, outcome: "missed", pointers: [] };
-    const { ending, pointers } = result;
-    if (ending === "timeout") return { fault, outcome: "caught by timeout", pointers };
-    if (this.runner.command) return { fault, outcome: "caught", pointers };
-    const levels = pointers.filter((pointer) => pointsAt(pointer, fault)).map(({ level }) => level);
-    const outcome = levels.includes("must") ? "caught" : levels[0] ? "caught by --strict" : "caught elsewhere";
-    return { fault, outcome, pointers };
+    return this.runner.command && result?.ending === "red"
+      ? { fault, outcome: "caught", pointers: [] }
+      : scoreOf(fault, result);
   }
 
   private baselineFor({ side, features = "plain", extensions }: Fault): Promise<Baseline> {
@@ -50,7 +46,25 @@ export class FaultScorer {
   }
 }
 
-export function pointsAt({ cases, paths }: Pointer, { finding }: Fault): boolean {
+/** Our own runner on just the cases that the fault names, and without `--strict`. */
+export async function scoreNamedCases(fault: Fault): Promise<FaultScore> {
+  const { side, features = "plain", extensions, finding } = fault;
+  const program = await plant(fault);
+  // In the name of a run, the transport and the axes follow the suite.
+  const flags = finding.case ? ["--run", finding.case.replace("/", "/**/")] : [];
+  return scoreOf(fault, await runTrial({}, { side, features, extensions, flags, program, lenient: true }));
+}
+
+function scoreOf(fault: Fault, result: Result | undefined): FaultScore {
+  const pointers = result?.pointers ?? [];
+  const levels = pointers.filter((pointer) => pointsAt(pointer, fault)).map(({ level }) => level);
+  if (result?.ending === "timeout") return { fault, outcome: "caught by timeout", pointers };
+  if (result?.ending === "red" && levels.includes("must")) return { fault, outcome: "caught", pointers };
+  if (levels.includes("should")) return { fault, outcome: "warned", pointers };
+  return { fault, outcome: pointers.length > 0 ? "caught elsewhere" : "missed", pointers };
+}
+
+function pointsAt({ cases, paths }: Pointer, { finding }: Fault): boolean {
   const inCase = finding.case === undefined ? cases.length === 0 : cases.some(compilePattern(finding.case));
   return inCase && paths.some((path) => path.includes(finding.path));
 }

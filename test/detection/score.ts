@@ -4,7 +4,7 @@ import { integer, repeatable } from "../../runner/cli/flags.js";
 import { Slots } from "../../runner/drive/slots.js";
 import { groupBy } from "../../runner/judge/group-by.js";
 import { FAULTS } from "./faults/index.js";
-import { type FaultScore, FaultScorer } from "./score-faults.js";
+import { type FaultScore, FaultScorer, scoreNamedCases } from "./score-faults.js";
 import { mutantJobs } from "./score-mutants.js";
 import type { Runner } from "./trial.js";
 
@@ -54,17 +54,18 @@ function faultLine({ fault, outcome, pointers }: FaultScore): string {
   return [line, ...pointers.slice(0, 5).map(({ cases, paths }) => `${cases[0] ?? ""} at ${paths}`)].join("\n    ");
 }
 
-async function scoreFaults(command: string[], flags: CommonFlags & { only: string[] }): Promise<void> {
+async function scoreFaults(command: string[], flags: CommonFlags & { only: string[]; named?: boolean }): Promise<void> {
   const runner = runnerOf(command, flags);
+  if (flags.named && runner.command) throw new Error("--named is for this checkout's runner only");
   const scorer = new FaultScorer(runner);
   const chosen = FAULTS.filter(
     ({ area, side, name }) => !flags.only[0] || flags.only.some((text) => `${area}: ${side} ${name}`.includes(text)),
   );
   if (chosen.length === 0) throw new Error("--only matches no fault");
-  const jobs = chosen.map((fault) => () => scorer.score(fault));
+  const jobs = chosen.map((fault) => () => (flags.named ? scoreNamedCases(fault) : scorer.score(fault)));
   const scores = await runJobs(jobs, flags.jobs, faultLine);
   printTotals(scores);
-  const lacking = scores.some(({ outcome }) => outcome === "missed" || outcome === "caught elsewhere");
+  const lacking = scores.some(({ outcome }) => outcome !== "caught" && outcome !== "warned");
   if (!runner.command && lacking) process.exitCode = 1;
 }
 
@@ -85,6 +86,7 @@ scoringCommand(program, "faults")
   .description("score a runner on the planted faults")
   .addArgument(runnerArgument())
   .addOption(repeatable("--only <text>", "take the faults whose line has this text"))
+  .option("--named", "run only the cases that each fault names")
   .action(scoreFaults);
 scoringCommand(program, "mutants")
   .description("score a runner on mutants of connect-es")

@@ -26,6 +26,8 @@ export interface Trial {
   flags?: readonly string[];
   /** Our own runner is given the program by a manifest that declares these, and through `run`. */
   extensions?: readonly string[];
+  /** Our own runner goes without `--strict`. */
+  lenient?: boolean;
   limitMs?: number;
   /** Tells repeats apart in the cache. */
   repeat?: number;
@@ -106,7 +108,7 @@ function peerForm(trial: Trial, folder: string): string[] {
 
 function ownWords(trial: Trial, folder: string): string[] {
   const { side, extensions, flags = [] } = trial;
-  const common = ["--strict", "--report-json", join(folder, REPORT)];
+  const common = [...(trial.lenient ? [] : ["--strict"]), "--report-json", join(folder, REPORT)];
   if (!extensions) return [...OWN_COMMAND, ...common, ...peerForm(trial, folder)];
   const features = parse(readFileSync(featureFile(trial), "utf8"));
   const concurrent = side === "client" || undefined;

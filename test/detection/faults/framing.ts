@@ -34,7 +34,7 @@ export const FRAMING: Fault[] = inArea("Framing", [
     patches: [
       [`${SERVER}/call.ts`, "(await this.frames.next()))", "(await this.frames.next().catch(() => undefined)))"],
     ],
-    finding: { case: "Request Framing/**/unary/longer-than-declared", path: "error" },
+    finding: { case: "Request Framing/*/longer-than-declared", path: "error" },
   },
   {
     side: "client",
