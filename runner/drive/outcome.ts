@@ -56,6 +56,13 @@ export async function outcomeOf(
   return { kind: "observed", observation: { calls: [call.case.reader.call(seen, journal)] } };
 }
 
+function closingWaitMs(call: PlannedCall, result: ClientResponseResult): number {
+  const hold = call.case.testCase.serverScript?.hold;
+  // A server that waits in vain for a cancel says so only when its hold has run out.
+  if (hold) return hold.limitMs + JOURNAL_LIMIT_MS;
+  return endedByHandler(call, result) ? JOURNAL_LIMIT_MS : call.case.scriptedMs + JOURNAL_GRACE_MS;
+}
+
 function isSurprise({ case: { record } }: PlannedCall, { error }: ClientResponseResult): boolean {
   return error !== undefined && !record.expectation?.error?.codes.includes(codeName(error.code));
 }
