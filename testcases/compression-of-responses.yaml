@@ -48,6 +48,11 @@ testCases:
           headers: { content-type: "${type}" }
           items: [*unpacked, *end]
           payloads: [*second]
+        - what: identity-declared
+          rule: "gRPC over HTTP/2 and Connect protocol, Content-Coding: identity is an encoding that may be named"
+          headers: { content-type: "${type}", "${encoding}": identity }
+          items: [*unpacked, *end]
+          payloads: [*second]
       <<: *raw
       expectedResponse: { payloads: "${payloads}" }
 
@@ -80,3 +85,11 @@ testCases:
           rawResponse:
             headers: { content-type: application/proto, content-encoding: gzip }
             unary: { binaryMessage: { payload: *first } }
+
+  - name: connect/unary/no-bytes
+    rule: "Connect protocol, Unary-Response: clients must not attempt to decompress a body of no bytes"
+    protocols: [connect]
+    streamType: unary
+    requestMessages:
+      - responseDefinition: { rawResponse: { headers: { content-type: application/proto, content-encoding: gzip } } }
+    expectedResponse: { payloads: [{}] }

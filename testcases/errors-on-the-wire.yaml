@@ -100,3 +100,23 @@ testCases:
       - responseDefinition:
           rawResponse: { statusCode: 404, headers: { content-type: application/json }, unary: { text: "${body}" } }
     expectedResponse: { error: "${error}" }
+
+  # The code in the body and the one for the status agree, so a client may believe either.
+  - for:
+      - { what: message-is-a-number, rest: '"message":7' }
+      - { what: details-is-an-object, rest: '"details":{"type":"a.B","value":"AA"}' }
+      - { what: detail-is-a-string, rest: '"details":["a.B"]' }
+      - { what: detail-type-is-a-number, rest: '"details":[{"type":7,"value":"AA"}]' }
+      - { what: detail-value-is-not-base64, rest: '"details":[{"type":"a.B","value":"*"}]' }
+    name: connect/malformed/${what}
+    level: should
+    rule: "Connect protocol, Unary-Response: where the error is malformed, the code comes from the HTTP status"
+    protocols: [connect]
+    streamType: unary
+    requestMessages:
+      - responseDefinition:
+          rawResponse:
+            statusCode: 503
+            headers: { content-type: application/json }
+            unary: { text: '{"code":"unavailable",${rest}}' }
+    expectedResponse: { error: { code: unavailable } }

@@ -91,9 +91,9 @@ testCases:
 
   - for: [*connect, *web]
     each:
-      for: [{ items: [*end, *blank] }]
+      for: [{ what: message, items: [*end, *blank] }, { what: end, items: [*end, *end] }]
       <<: [*raw, *fails]
-      name: ${protocol}/message-after-the-end
+      name: ${protocol}/${what}-after-the-end
       level: should
       rule: "Connect protocol, Streaming-Response, and gRPC-Web, Message framing: the end frame comes last"
       streamType: server_stream
