@@ -1,0 +1,65 @@
+import { transformSync } from "esbuild";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { bundle } from "./bundle.js";
+import { FAULTS } from "./faults/index.js";
+import { applyMutant, mutantsOf } from "./mutator.js";
+import { plant, scoreNamedCases } from "./score-faults.js";
+import { connectEsBundle } from "./score-mutants.js";
+import { runTrial } from "./trial.js";
+
+describe("planted faults", () => {
+  test("each still applies, and builds a program of its own", async () => {
+    const unchanged = (["client", "server"] as const).map((side) => ({ side, patches: [] }));
+    const programs = await Promise.all([...unchanged, ...FAULTS].map(plant));
+    expect(new Set(programs).size).toBe(FAULTS.length + 2);
+  });
+
+  test.each([
+    ["runner/wire/envelope.ts", "no such text", /has 0 places/],
+    ["runner/wire/envelope.ts", "PREFIX_BYTES", /has \d\d places/],
+    ["runner/reference/client/call.ts", "export class Call", /does not use/],
+  ])("a patch of %s at %s is refused", async (file, from, message) => {
+    await expect(bundle("server", "reference", [[file, from, ""]])).rejects.toThrow(message);
+  });
+
+  const named = FAULTS.filter(({ finding }) => finding.case);
+  const [handful = []] = fc.sample(fc.shuffledSubarray(named, { minLength: 5, maxLength: 5 }), {
+    seed: 7,
+    numRuns: 1,
+  });
+
+  test.each(handful)("the finding named reports a $side that $name", async (fault) => {
+    expect(["caught", "warned"]).toContain((await scoreNamedCases(fault)).outcome);
+  });
+
+  test("a run that passes its time limit is ended", async () => {
+    const command = [process.execPath, "-e", "setInterval(() => {}, 1000)", "--"];
+    const result = await runTrial({ command }, { side: "server", features: "plain", program: "", limitMs: 200 });
+    expect(result.ending).toBe("timeout");
+  });
+});
+
+describe("mutants", () => {
+  test("only the code of wire modules is changed, and never its text", () => {
+    const source = [
+      "// node_modules/@connectrpc/connect/dist/esm/router.js",
+      "var other = a < b;",
+      "// node_modules/@connectrpc/connect/dist/esm/protocol/envelope.js",
+      'var text = "1 < 2 && true";',
+      "var wire = a < b;",
+    ].join("\n");
+    expect(mutantsOf(source, "1")).toEqual([
+      { place: "connect/protocol/envelope.js:2", line: 4, before: "var wire = a < b;", after: "var wire = a <= b;" },
+    ]);
+  });
+
+  test.each(["client", "server"] as const)("the seed decides those of the %s, and they parse", async (side) => {
+    const program = await connectEsBundle(side);
+    const mutants = mutantsOf(program, "1");
+    expect(mutants.length).toBeGreaterThan(500);
+    expect(mutantsOf(program, "1")).toEqual(mutants);
+    expect(mutantsOf(program, "2").slice(0, 10)).not.toEqual(mutants.slice(0, 10));
+    for (const mutant of mutants.slice(0, 10)) transformSync(applyMutant(program, mutant));
+  });
+});
