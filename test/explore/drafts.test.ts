@@ -46,7 +46,6 @@ describe("generated calls", () => {
     ["an error that carries a large echo", { error: {}, request: { length: 9000 } }, "parity"],
     ["an empty header", { responseHeaders: [{ values: [{ text: "" }] }] }, "parity"],
     ["a cancel that races replies", { shape: 1, ending: { kind: 2 } }, "parity"],
-    ["outer spaces", { error: { message: { text: "a " } } }, "should"],
     ["a timeout that a server may clamp", { timeoutMs: 10 ** 8 }, "should"],
   ])("demand no more than the specifications for %s", (_name, draft, level) => {
     expect(demandOf(draft).level).toBe(level);
@@ -60,6 +59,7 @@ describe("generated calls", () => {
     { request: { length: 200 * 1024 } },
     { shape: 4, replies: [{}], laterRequests: [{}] },
     { timeoutMs: 5 },
+    { error: { message: { text: "a " } } },
   ])("leave out %j", (draft) => {
     expect(target.isPlayable(draft)).toBe(false);
   });

@@ -75,6 +75,8 @@ export function isPlayable(draft: CallDraft): boolean {
   return (
     [draft.requestHeaders, draft.responseHeaders, draft.responseTrailers].every(isValid) &&
     answered &&
+    // gRPC lets a space go unescaped and HTTP trims a field, so correct programs differ on outer spaces.
+    !/^ | $/.test(draft.error?.message?.text ?? "") &&
     // The runner's own protobuf library drops a byte order mark from the start of a string, so none could be seen.
     !texts.some((each) => each?.text?.startsWith("\ufeff")) &&
     ![...counts, ...requestPieces, ...responsePieces].includes(0) &&
@@ -90,10 +92,6 @@ export function demandOf(draft: CallDraft): { level?: Level; rule?: string } {
   if (isUnspecified(draft)) return { level: "parity" };
   if (draft.ending) {
     return { rule: "gRPC status codes and Connect protocol, Error Codes: a call ends as its caller ended it" };
-  }
-  if (draft.error?.message && /^ | $/.test(wholeText(draft.error.message))) {
-    const rule = "gRPC over HTTP/2, Status-Message: the message is any Unicode string, though HTTP trims a field";
-    return { level: "should", rule };
   }
   if ((draft.timeoutMs ?? 0) > LONGEST_BINDING_TIMEOUT_MS) {
     return { level: "should", rule: "Connect protocol, Timeout: it reaches the handler, unless the server clamps it" };
