@@ -40,7 +40,7 @@ export async function outcomeOf(
   const limitMs = patient ? Number.POSITIVE_INFINITY : JOURNAL_LIMIT_MS;
   const waits = {
     toOpenMs: certain ? limitMs : endedByHandler(call, result) ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
-    toCloseMs: endedByHandler(call, result) ? limitMs : call.case.scriptedMs + JOURNAL_GRACE_MS,
+    toCloseMs: closingWaitMs(call, result, limitMs),
   };
   const journal = keepsJournal
     ? server
@@ -56,11 +56,11 @@ export async function outcomeOf(
   return { kind: "observed", observation: { calls: [call.case.reader.call(seen, journal)] } };
 }
 
-function closingWaitMs(call: PlannedCall, result: ClientResponseResult): number {
+function closingWaitMs(call: PlannedCall, result: ClientResponseResult, limitMs: number): number {
   const hold = call.case.testCase.serverScript?.hold;
   // A server that waits in vain for a cancel says so only when its hold has run out.
-  if (hold) return hold.limitMs + JOURNAL_LIMIT_MS;
-  return endedByHandler(call, result) ? JOURNAL_LIMIT_MS : call.case.scriptedMs + JOURNAL_GRACE_MS;
+  if (hold) return hold.limitMs + limitMs;
+  return endedByHandler(call, result) ? limitMs : call.case.scriptedMs + JOURNAL_GRACE_MS;
 }
 
 function isSurprise({ case: { record } }: PlannedCall, { error }: ClientResponseResult): boolean {
