@@ -80,7 +80,7 @@ test("a dispatcher that records an extra attempt is named, with the field", asyn
   });
   const { exitCode, findings, stdout } = await judged(["run", "--run", "**/an effect is sent once"], folder);
   const difference = { path: "result.journal.effects[0].attempts.length", value: 2, reference: 1 };
-  expect(findings).toMatchObject([{ where: [{ side: ["eager"] }], differences: [difference] }]);
   expect(stdout).toContain("Odd one out: side eager");
+  expect(findings).toMatchObject([{ where: [{ side: ["eager"] }], differences: [difference] }]);
   expect(exitCode).toBe(1);
 });

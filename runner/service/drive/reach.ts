@@ -1,4 +1,5 @@
 // Whether a server is there.
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import * as net from "node:net";
 import * as tls from "node:tls";
@@ -27,10 +28,24 @@ export async function whyUnreachable(url: string): Promise<string | undefined> {
   }
 }
 
+/**
+ * Below the ranges from which systems hand out ports. One of those could go to another program while the server is still
+ * starting, and that program would then pass for the server.
+ */
+const PORTS = { first: 16_384, count: 16_384 };
+const PORT_TRIES = 200;
+let portsTried = randomInt(PORTS.count);
+
 export async function freePort(): Promise<number> {
-  const server = net.createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as net.AddressInfo;
-  await once(server.close(), "close");
-  return port;
+  for (let tries = 1; ; tries++) {
+    const port = PORTS.first + (portsTried++ % PORTS.count);
+    const server = net.createServer();
+    try {
+      await once(server.listen(port, "127.0.0.1"), "listening");
+      await once(server.close(), "close");
+      return port;
+    } catch (error) {
+      if (tries === PORT_TRIES) throw error;
+    }
+  }
 }
