@@ -32,7 +32,8 @@
 
 - reason: >-
     grpc-timeout is always written in milliseconds, so from 100,000,000 ms it has more than the eight digits that
-    gRPC allows, and servers refuse or ignore it. protocol-grpc/request-header.js and protocol-grpc-web/request-header.js.
+    gRPC allows, and servers refuse, ignore or misread it. protocol-grpc/request-header.js and
+    protocol-grpc-web/request-header.js.
   case:
     - Deadline Values/unary/200000000-ms
     - Deadline Values/unary/2147483000-ms
@@ -40,9 +41,10 @@
   where: { transport: [grpc-h2, grpc-web-h1, grpc-web-h2] }
   accept:
     wire.timeout-syntax: { matches: '^grpc-timeout is "\d{9,10}m"$' }
-    error.code: { anyOf: [invalid_argument, internal, out_of_range, unknown] }
-    messages[0].requestInfo.timeout: null
+    error.code: { anyOf: [invalid_argument, internal, out_of_range, unknown, deadline_exceeded] }
+    messages[0].requestInfo.timeout: { anyOf: [null, shorter] }
     journal.timeout: null
+    journal.cancelled: true
 
 - reason: >-
     The timeout goes to setTimeout as it is, and from 2^31 ms (25 days) that fires at once. protocol/signals.js,

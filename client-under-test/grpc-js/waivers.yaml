@@ -39,16 +39,15 @@
     - Compressed Responses/grpc/no-encoding-declared
   accept: { error.code: unknown }
 
-- reason: >-
+- &escapes
+  reason: >-
     grpc-message is read with decodeURI, which leaves the escapes of # $ & + , / : ; = ? @ as they are.
     subchannel-call.ts, handleTrailers.
-  case:
-    - Error Encodings/grpc/message/needless-escapes
-    - Error Contents/text/reserved-characters
-    - Error Contents/text/percent-signs
-    - Error Contents/text/trailer-lookalike
-    - Error Contents/text/code-lookalike
+  case: Error Encodings/grpc/message/needless-escapes
   accept: { error.message: { matches: "%(2[346BCF]|3[ABDF]|40)" } }
+
+# This server escapes those characters.
+- { <<: *escapes, case: Error Contents/text/*, where: { server: connect-es } }
 
 - reason: >-
     A cancelled upload can look whole to the handler: the client cancels with Node's stream.close(), which ends the

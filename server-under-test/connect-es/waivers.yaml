@@ -31,13 +31,16 @@
   accept: { journal.cleanedUp: false }
   elsewhere: { journal.cleanedUp: true }
 
-- reason: >-
+- &overflow
+  reason: >-
     The timeout goes to setTimeout as it is, and from 2^31 ms (25 days) that fires at once. protocol/signals.js,
     createDeadlineSignal.
-  case: [Deadline Values/unary/4000000000-ms, Server Deadlines/*/longest/*]
-  where: { client: reference }
+  case: Server Deadlines/*/longest/*
   accept: { journal.cancelled: true }
   intermittent: true
+
+# A client with the same fault ends this call first.
+- { <<: *overflow, case: Deadline Values/unary/4000000000-ms, intermittent: true }
 
 - reason: >-
     A deadline only aborts the handler's signal. A handler that does not watch it runs on, and its late reply is sent.
