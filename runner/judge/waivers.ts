@@ -51,6 +51,7 @@ export class WaiverLedger {
   private readonly named: { waiver: Waiver; namesCase: (name: string) => boolean }[];
   private readonly covered = new Set<Waiver>();
   private readonly excused = new Set<Waiver>();
+  private readonly caseNames = new Set<string>();
 
   constructor(waivers: Waiver[]) {
     this.named = waivers.map((waiver) => {
@@ -60,6 +61,7 @@ export class WaiverLedger {
   }
 
   forCase({ name }: CaseRecord): CaseWaivers {
+    this.caseNames.add(name);
     return new CaseWaivers(this.named.filter(({ namesCase }) => namesCase(name)).map(({ waiver }) => waiver));
   }
 
@@ -70,9 +72,11 @@ export class WaiverLedger {
     for (const at of observed) for (const waiver of waivers.covering(at)) this.covered.add(waiver);
   }
 
+  /** Where cases were left out, one of those may show a waiver that has a wildcard or names it. */
   stale(wholePlan: boolean): Waiver[] {
     return this.named
       .map(({ waiver }) => waiver)
+      .filter((waiver) => wholePlan || waiver.case.every((name) => this.caseNames.has(name)))
       .filter(
         (waiver) => !waiver.intermittent && !waiver.excusesPartner && !waiver.borrowed && !this.excused.has(waiver),
       )
