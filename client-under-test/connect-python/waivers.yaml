@@ -5,3 +5,16 @@
   where: { transport: grpc-h2 }
   accept: { error.code: unavailable }
   elsewhere: { error.code: failed_precondition }
+
+- reason: >-
+    A reply that cannot be decompressed or parsed is reported as invalid_argument, a code that blames the caller.
+    connectrpc/_shared.py, decompress and decode_message, which servers use too.
+  case: [Compressed Responses/*/not-gzip, Compressed Responses/*/wrong-checksum, Response Framing/*/undecodable]
+  where: { transport: [grpc-h2, grpc-web-h1, grpc-web-h2] }
+  accept: { error.code: invalid_argument }
+
+- reason: >-
+    The content type of a stream is refused if it has a charset. connectrpc/_protocol_connect.py,
+    validate_stream_response.
+  case: Response Content Types/server-stream/charset
+  accept: { error.code: internal }

@@ -1,9 +1,12 @@
-# Paths are in @connectrpc/connect/dist/esm.
+# Paths are in @connectrpc/connect/dist/esm, or after "connect-web" in @connectrpc/connect-web/dist/esm.
 
 - reason: >-
     A stream that stops inside a message is reported as invalid_argument, a code that blames the caller.
     protocol/envelope.js, createEnvelopeReadableStream.
-  case: ["*/server-stream/incomplete-message", "*/server-stream/incomplete-message-prefix"]
+  case:
+    - Connect Unexpected Responses/server-stream/incomplete-message
+    - Connect Unexpected Responses/server-stream/incomplete-message-prefix
+    - Response Framing/grpc-web/shorter-than-declared
   accept: { error.code: invalid_argument }
 
 - reason: >-
@@ -24,3 +27,33 @@
     createDeadlineSignal.
   case: Deadline Values/unary/4000000000-ms
   accept: { error.code: deadline_exceeded, journal.cancelled: true }
+
+- reason: >-
+    grpc-message goes to decodeURIComponent, which throws at a broken escape, and that error takes the place of the
+    server's status. protocol-grpc/trailer-status.js, findTrailerError.
+  case: Error Encodings/grpc-web/malformed-message/*
+  accept: { error.code: unknown, error.message: URI malformed }
+
+- reason: >-
+    If the body of a unary error is not JSON, the parser's exception takes the place of the code that the HTTP status
+    gives. connect-web connect-transport.js, unary.
+  case: Error Encodings/connect/cut-short
+  accept: { error.code: unknown }
+
+- reason: >-
+    A stream that stops right after a length prefix is not seen to be cut (protocol/envelope.js, byteLength), and the
+    missing trailer is thrown as plain text, which gives unknown. connect-web grpc-web-transport.js, parseResponseBody.
+  case: Response Framing/grpc-web/ends-after-the-prefix
+  accept: { error.code: unknown }
+
+- reason: >-
+    A message after the end-stream message is handed over like any other. connect-web connect-transport.js,
+    parseResponseBody.
+  case: Response Framing/connect/message-after-the-end
+  accept: { error.code: ok }
+
+- reason: >-
+    Only the bits that it knows are read from a message's first byte. connect-web grpc-web-transport.js,
+    parseResponseBody.
+  case: Response Framing/grpc-web/unknown-flag
+  accept: { error.code: ok }

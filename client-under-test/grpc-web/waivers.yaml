@@ -20,8 +20,14 @@
   accept: { error.code: { anyOf: [ok, unknown] }, error.message: Incomplete response }
 
 - reason: >-
-    A response that ends with no status is a success. grpcwebclientreadablestream.js, the listener for COMPLETE.
-  case: gRPC-Web Unexpected Responses/*/no-terminal-status
+    A response that ends with no status is a success, even if it stops inside a frame. grpcwebclientreadablestream.js, the
+    listener for COMPLETE.
+  case:
+    - gRPC-Web Unexpected Responses/*/no-terminal-status
+    - Response Framing/grpc-web/ends-after-the-prefix
+    - Response Framing/grpc-web/shorter-than-declared
+    - Response Framing/grpc-web/end-cut-short
+    - Response Framing/grpc-web/end-empty
   accept: { error.code: ok }
 
 - reason: >-
@@ -63,3 +69,25 @@
     wire.timeout-syntax: { matches: '^grpc-timeout is "\d{9,10}m"$' }
     messages[0].requestInfo.timeout: null
     journal.timeout: null
+
+- reason: >-
+    A failure whose grpc-message has a broken escape becomes a success: decodeURIComponent throws before the error is
+    passed on. grpcwebclientreadablestream.js, handleError_.
+  case: Error Encodings/grpc-web/malformed-message/*
+  accept: { error.code: ok }
+
+- reason: grpc-status is read with Number(), which makes 0 of empty text. grpcwebclientreadablestream.js.
+  case: Error Encodings/grpc-web/malformed-status/empty
+  accept: { error.code: ok }
+
+- reason: >-
+    A message after the trailers is handed over like any other. grpcwebclientreadablestream.js, the listener for
+    READY_STATE_CHANGE.
+  case: Response Framing/grpc-web/message-after-the-end
+  accept: { error.code: ok }
+
+- reason: >-
+    The content type is judged before the HTTP status, so a proxy's error page gives unknown.
+    grpcwebclientreadablestream.js, the listener for READY_STATE_CHANGE.
+  case: [Proxy Responses/unary/404-with-a-page, Proxy Responses/server-stream/503-with-a-page]
+  accept: { error.code: unknown }

@@ -12,9 +12,14 @@
   accept: { error.code: ok }
 
 - reason: >-
-    A message that is cut short is dropped and the call succeeds. chttp2/chttp2_transport.cc,
-    grpc_chttp2_maybe_complete_recv_message.
-  case: ["*/server-stream/incomplete-message", "*/server-stream/incomplete-message-prefix"]
+    A message that is cut short, or starts with an unknown flag, is dropped and the call succeeds.
+    chttp2/chttp2_transport.cc, grpc_chttp2_maybe_complete_recv_message.
+  case:
+    - gRPC Unexpected Responses/server-stream/incomplete-message
+    - gRPC Unexpected Responses/server-stream/incomplete-message-prefix
+    - Response Framing/grpc/ends-after-the-prefix
+    - Response Framing/grpc/shorter-than-declared
+    - Response Framing/grpc/unknown-flag
   accept: { error.code: ok }
 
 - reason: >-
@@ -37,3 +42,9 @@
   case: Error Contents/text/66000-characters
   accept: { error.code: resource_exhausted, messages.length: { anyOf: [0, 1] } }
   elsewhere: { error.code: failed_precondition }
+
+- reason: >-
+    Binary values that were joined with commas are not split, so they fail to decode and the call fails.
+    chttp2/hpack_parser.cc, Unbase64.
+  case: Response Metadata Forms/grpc/binary/joined
+  accept: { error.code: internal }

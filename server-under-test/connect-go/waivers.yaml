@@ -8,3 +8,10 @@
   accept:
     error.message: adrift
     wire.grpc-details-message: { matches: 'not "adrift"$' }
+
+- reason: >-
+    A difference that gRPC leaves open: a timeout too long for a time.Duration (292 years) is dropped, where other
+    servers keep or clamp it. connecthttp/protocol_grpc.go, grpcParseTimeout.
+  case: Server Deadlines/grpc/longest/99999999H
+  accept: { journal.timeout: null }
+  elsewhere: { journal.timeout: set }

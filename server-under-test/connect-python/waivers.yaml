@@ -5,3 +5,9 @@
   case: Stream Lengths/server-stream/back-pressure
   accept: { journal.responsesSent: over 1024, journal.cancelled: false }
   intermittent: true
+
+- reason: >-
+    Headers wait for the first reply, since a handler may change them until then. connectrpc/_server_async.py,
+    _stream_responses.
+  case: Reply Delivery/server-stream/headers-first
+  accept: { wire.headers-held-back: { matches: ^the headers came with a reply } }

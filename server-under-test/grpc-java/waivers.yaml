@@ -1,10 +1,15 @@
 # Classes are in io.grpc.internal, unless another package is named.
 
 - reason: >-
-    A message that passes the limit only once it is decompressed gives unknown. MessageDeframer throws while the message
-    is parsed, and ServerImpl, internalClose, turns whatever is thrown there into unknown.
-  case: Server Message Size/**
-  where: { compression: gzip }
+    A request that cannot be decompressed or parsed, or that passes the limit once it is decompressed, gives unknown.
+    These are found while the message is handed over, and ServerImpl, internalClose, turns whatever is thrown there into
+    unknown.
+  case:
+    - Server Message Size/**
+    - Request Size Limit/*/one-byte-over
+    - Compressed Requests/grpc/not-gzip
+    - Compressed Requests/grpc/wrong-checksum
+    - Request Framing/grpc/undecodable
   accept: { error.code: unknown }
 
 - reason: >-
@@ -29,3 +34,14 @@
   case: Metadata Values/unary/20-kB-request-header
   accept: { error.code: { anyOf: [internal, unavailable] } }
   elsewhere: { error.code: ok }
+
+- reason: >-
+    An upload that stops right after a length prefix looks complete: only bytes past the prefix count as part of a
+    message. MessageDeframer, close.
+  case: Request Framing/grpc/ends-after-the-prefix
+  accept: { error.code: ok }
+
+- reason: >-
+    A difference that gRPC allows: replies are compressed only if the application asks, with ServerCall.setCompression.
+  case: Server Compression Use/*
+  accept: { wire.message-not-compressed: a reply is not compressed }

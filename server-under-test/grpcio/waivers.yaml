@@ -14,9 +14,14 @@
   accept: { error.code: ok }
 
 - reason: >-
-    A message that is cut short is dropped and the call succeeds. chttp2/chttp2_transport.cc,
-    grpc_chttp2_maybe_complete_recv_message.
-  case: ["*/client-stream/incomplete-message", "*/client-stream/incomplete-message-prefix"]
+    A message that is cut short, or starts with an unknown flag, is dropped and the call succeeds.
+    chttp2/chttp2_transport.cc, grpc_chttp2_maybe_complete_recv_message.
+  case:
+    - gRPC Unexpected Requests/client-stream/incomplete-message
+    - gRPC Unexpected Requests/client-stream/incomplete-message-prefix
+    - Request Framing/grpc/ends-after-the-prefix
+    - Request Framing/grpc/longer-than-declared
+    - Request Framing/grpc/unknown-flag
   accept: { error.code: ok }
 
 - reason: >-
@@ -33,6 +38,32 @@
 - reason: >-
     A cancelled upload can look whole to the handler. aio/callback_common.pyx.pxi, _receive_message, turns a failed read
     into the end of the stream, which races with the cancellation of the handler's task.
-  case: [Cancelled Handlers/*/during-the-upload, Cancelled Handlers/*/deadline-during-the-upload]
+  case:
+    - Broken Uploads/client-stream/*
+    - Cancelled Handlers/*/during-the-upload
+    - Cancelled Handlers/*/deadline-during-the-upload
   accept: { journal.inputEnd: clean, journal.cancelled: false }
   intermittent: true
+
+- reason: >-
+    Binary values that were joined with commas are not split, so they fail to decode and the call is refused.
+    chttp2/hpack_parser.cc, Unbase64.
+  case: Request Metadata Forms/binary/joined
+  accept: { error.code: internal }
+
+- reason: >-
+    A request of a stream that cannot be parsed gives unknown: the parser's exception comes out of the handler's read, and
+    is reported as the handler's own. aio/server.pyx.pxi, _ServicerContext.read and _handle_exceptions.
+  case: Request Framing/grpc/undecodable
+  accept: { error.code: unknown }
+
+- reason: >-
+    grpc-timeout may have nine digits, one more than the grammar allows. src/core/lib/transport/timeout_encoding.cc,
+    ParseTimeout.
+  case: Server Deadlines/grpc/malformed/nine-digits
+  accept: { error.code: ok }
+
+- reason: >-
+    A difference that gRPC allows: replies are compressed only if the application asks, with the compression option.
+  case: Server Compression Use/*
+  accept: { wire.message-not-compressed: a reply is not compressed }

@@ -1,4 +1,5 @@
 // One request from its arrival to its closed journal.
+import { constants } from "node:http2";
 import { create } from "@bufbuild/protobuf";
 import { ATTEMPT_HEADER } from "../../contract/constants.js";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
@@ -86,7 +87,7 @@ export class Visit {
     const { attempt } = this.journal;
     if (this.host.attemptsSeen.has(attempt))
       this.report.complain("request-repeated", "the call was made more than once");
-    if (attempt) this.host.attemptsSeen.add(attempt);
+    if (attempt && !invitesRetry(this.exchange.request.fields)) this.host.attemptsSeen.add(attempt);
     checkRequest(this.exchange.request, this.declared, this.report);
   }
 
@@ -176,4 +177,10 @@ export class Visit {
 function asFailure(error: unknown): CallFailure {
   if (error instanceof CallFailure) return error;
   return new CallFailure(Code.INTERNAL, `the reference server cannot do as the case asks: ${(error as Error).message}`);
+}
+
+/** REFUSED_STREAM says that the request was not processed, so a client may send it again. */
+function invitesRetry(fields: Fields): boolean {
+  const script = readScript(fields);
+  return !(script instanceof CallFailure) && script?.body?.cut?.http2Code === constants.NGHTTP2_REFUSED_STREAM;
 }
