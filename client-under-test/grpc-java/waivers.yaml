@@ -13,9 +13,15 @@
   accept: { error.code: internal }
 
 - reason: >-
-    Whatever is thrown while a reply is parsed or handed over becomes canceled, "Failed to read message", though nobody
-    cancelled. ClientCallImpl, messagesAvailable.
-  case: [gRPC Unexpected Responses/*/multiple-responses, gRPC Unexpected Responses/unexpected-codec]
+    Whatever is thrown while a reply is decompressed, parsed or handed over becomes canceled, "Failed to read message",
+    though nobody cancelled. ClientCallImpl, messagesAvailable.
+  case:
+    - gRPC Unexpected Responses/*/multiple-responses
+    - gRPC Unexpected Responses/unexpected-codec
+    - Compressed Responses/grpc/not-gzip
+    - Compressed Responses/grpc/wrong-checksum
+    - Response Framing/grpc/undecodable
+    - Reply Size Limit/*/far-over
   accept: { error.code: canceled }
 
 - reason: >-
@@ -36,3 +42,14 @@
   case: Error Contents/text/66000-characters
   accept: { error.code: internal }
   elsewhere: { error.code: failed_precondition }
+
+- reason: >-
+    A stream that stops right after a length prefix looks complete: only bytes past the prefix count as part of a
+    message. MessageDeframer, close.
+  case: Response Framing/grpc/ends-after-the-prefix
+  accept: { error.code: ok }
+
+- reason: >-
+    RST_STREAM with NO_ERROR gives unavailable, as GOAWAY does, where gRPC's table has internal. GrpcUtil, Http2Error.
+  case: Broken Responses/grpc/reset/no-error
+  accept: { error.code: unavailable }
