@@ -1,10 +1,9 @@
 // Finds out whether a server that is already running can be talked to, and if not, why.
 import { X509Certificate } from "node:crypto";
-import { once } from "node:events";
 import { request } from "node:http";
 import { connect as connectHttp2 } from "node:http2";
-import { connect as connectTcp, isIP, type Socket } from "node:net";
-import { connect as connectTls, type DetailedPeerCertificate, TLSSocket } from "node:tls";
+import type { Socket } from "node:net";
+import { type DetailedPeerCertificate, TLSSocket } from "node:tls";
 import { create } from "@bufbuild/protobuf";
 import { HTTPVersion } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import {
@@ -12,6 +11,7 @@ import {
   ServerCompatResponseSchema,
 } from "../gen/connectrpc/conformance/v1/server_compat_pb.js";
 import type { ServerLocation } from "../plan/implementation.js";
+import { dial, endpointOf } from "./dial.js";
 import { within } from "./within.js";
 
 const REACH_LIMIT_MS = 10_000;
@@ -22,27 +22,22 @@ export async function reach(
   version: HTTPVersion,
   patient = false,
 ): Promise<ServerCompatResponse | string> {
-  const { origin, host, port, tls, ca } = location;
+  const { origin, ca } = location;
+  const { host, port } = endpointOf(origin);
   const overHttp2 = version === HTTPVersion.HTTP_VERSION_2;
-  const ALPNProtocols = [overHttp2 ? "h2" : "http/1.1"];
-  const socket = tls
-    ? connectTls({ host, port, ca, ALPNProtocols, servername: isIP(host) ? undefined : host })
-    : connectTcp({ host, port });
-  socket.on("error", () => {});
+  const { socket, failure } = dial(origin, [overHttp2 ? "h2" : "http/1.1"], ca);
   const wrongVersion = (cause: string): string =>
     `does not answer in ${overHttp2 ? "HTTP/2" : "HTTP/1.1"} (${cause}); leave that version out with --transport or a feature file`;
   const attempt = async (): Promise<ServerCompatResponse | string> => {
-    try {
-      await once(socket, tls ? "secureConnect" : "connect");
-    } catch (error) {
-      const { code = "", message } = error as NodeJS.ErrnoException;
-      if (code.includes("NO_APPLICATION_PROTOCOL")) return wrongVersion(code);
-      const hint = /CERT|SIGNATURE/.test(code) && !ca ? "; name its certificate authority with --server-ca" : "";
-      return `cannot be reached: ${message.trim() || code}${hint}`;
+    const failed = await failure;
+    if (failed?.code.includes("NO_APPLICATION_PROTOCOL")) return wrongVersion(failed.code);
+    if (failed) {
+      const hint = /CERT|SIGNATURE/.test(failed.code) && !ca ? "; name its certificate authority with --server-ca" : "";
+      return `cannot be reached: ${failed.text}${hint}`;
     }
     const pemCert =
       socket instanceof TLSSocket ? Buffer.from(ca ?? rootOf(socket.getPeerCertificate(true))) : undefined;
-    const greeting = overHttp2 ? greetHttp2(origin, socket) : greetHttp1(location, socket);
+    const greeting = overHttp2 ? greetHttp2(origin, socket) : greetHttp1(host, port, socket);
     return greeting.then(
       () => create(ServerCompatResponseSchema, { host, port, pemCert }),
       (error: Error) => wrongVersion(error.message),
@@ -62,7 +57,7 @@ function greetHttp2(origin: string, socket: Socket): Promise<unknown> {
   });
 }
 
-function greetHttp1({ host, port }: ServerLocation, socket: Socket): Promise<unknown> {
+function greetHttp1(host: string, port: number, socket: Socket): Promise<unknown> {
   return new Promise((resolve, reject) => {
     request({ host, port, method: "OPTIONS", createConnection: () => socket }, resolve)
       .on("error", reject)

@@ -2,8 +2,9 @@ import type { z } from "zod";
 import { type InputError, printable, quote } from "./input-error.js";
 import { spelledAs } from "./spelling.js";
 import { didYouMean } from "./suggest.js";
+import { VERBATIM } from "./verbatim.js";
 import type { YamlFile } from "./yaml-file.js";
-import { describeNode, isNull, plainValue } from "./yaml-node.js";
+import { childOf, describeNode, isNull, plainValue, type YamlNode } from "./yaml-node.js";
 
 type Issue = z.core.$ZodIssue;
 type Container = Record<PropertyKey, unknown> | undefined;
@@ -28,25 +29,37 @@ export function parseChecked<Schema extends z.ZodType>(
   const node = file.nodeAt(keys);
   const value = node === undefined || isNull(node) ? {} : plainValue(node);
   let result = schema.safeParse(value, { error: ownWording });
-  if (!result.success && respell(value, result.error.issues)) result = schema.safeParse(value, { error: ownWording });
+  if (!result.success && respell(value, node, result.error.issues))
+    result = schema.safeParse(value, { error: ownWording });
   if (result.success) return result.data;
   throw explain(file, keys, result.error.issues);
 }
 
-/** Puts right, in place, each choice that is wrong only in letter case. Says whether there was one. */
-function respell(root: unknown, issues: readonly Issue[], base: readonly PropertyKey[] = []): boolean {
+/** Puts right, in place, each choice that is wrong only in letter case and each verbatim value. Says whether there was one. */
+function respell(
+  root: unknown,
+  node: YamlNode | undefined,
+  issues: readonly Issue[],
+  base: PropertyKey[] = [],
+): boolean {
   const mended = issues.map((issue) => {
     const path = [...base, ...issue.path];
-    if (issue.code === "invalid_union") return respell(root, issue.errors.flat(), path);
-    if (issue.code !== "invalid_value") return false;
+    if (issue.code === "invalid_union") return respell(root, node, issue.errors.flat(), path);
+    const text = meantText(issue, path.reduce(childOf, node));
     const key = path.pop() ?? "";
     const parent = path.reduce((value, step) => value?.[step] as Container, root as Container);
-    const written = parent?.[key];
-    if (!parent || typeof written !== "string") return false;
-    parent[key] = spelledAs(written, issue.values.map(String));
-    return parent[key] !== written;
+    if (!parent || text === undefined || parent[key] === text) return false;
+    parent[key] = text;
+    return true;
   });
   return mended.includes(true);
+}
+
+function meantText(issue: Issue, node: YamlNode | undefined): string | undefined {
+  if (node?.kind !== "scalar" || isNull(node)) return undefined;
+  if (issue.message === VERBATIM) return node.text;
+  const isChoice = issue.code === "invalid_value" && typeof node.value === "string";
+  return isChoice ? spelledAs(node.text, issue.values.map(String)) : undefined;
 }
 
 /** Only here does an issue still know its schema, and so the keys or values that would have been right. */

@@ -2,6 +2,7 @@ import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
 import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
+import { verbatim } from "../input/verbatim.js";
 import { readYamlFile } from "../input/yaml-file.js";
 import { isNull } from "../input/yaml-node.js";
 import type { Json } from "../recording/observation.js";
@@ -36,9 +37,7 @@ export const waiverSchema = z.strictObject({
     .describe("By path: a value, { anyOf: [...] } or { matches: regular expression }. Null is an absent value."),
   elsewhere: values.optional().describe("By path: what the runs that are not covered have."),
   intermittent: z.boolean().optional().describe("It may go a whole run without showing."),
-  node: z
-    .union([z.string(), z.number()])
-    .transform(String)
+  node: verbatim
     .refine((range) => validRange(range) !== null, 'expected a range of versions, such as "20" or ">=22"')
     .optional()
     .describe("The versions of Node that it applies on."),

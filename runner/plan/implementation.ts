@@ -10,8 +10,6 @@ export type Extension = (typeof EXTENSIONS)[number];
 /** Where a server listens that the runner did not start. */
 export interface ServerLocation {
   origin: string;
-  host: string;
-  port: number;
   tls: boolean;
   /** PEM text. Left out, the system's authorities are trusted. */
   ca?: string;

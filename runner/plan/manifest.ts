@@ -6,6 +6,7 @@ import { quote } from "../input/input-error.js";
 import { packageRoot } from "../input/package-root.js";
 import { compilePattern } from "../input/pattern.js";
 import { didYouMean } from "../input/suggest.js";
+import { verbatim } from "../input/verbatim.js";
 import { readYamlFile, type YamlFile } from "../input/yaml-file.js";
 import { readFeatures } from "./features.js";
 import { EXTENSIONS, type Implementation, type Role } from "./implementation.js";
@@ -20,10 +21,7 @@ const featureFileKey = z.unknown().optional().describe("As in a connectconforman
 export const manifestSchema = z
   .strictObject({
     name: z.string().regex(/^\w[\w.+@-]*$/, "use letters, digits, dots and hyphens"),
-    version: z
-      .union([z.string(), z.number().transform(String)])
-      .optional()
-      .describe("The version of the SDK."),
+    version: verbatim.optional().describe("The version of the SDK."),
     ...recipeShape,
     features: featureFileKey,
     includeCases: featureFileKey,

@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { didYouMean } from "../input/suggest.js";
+import { verbatim } from "../input/verbatim.js";
 import { type Recipe, VARIABLE } from "./recipe.js";
 
-const word = z.union([z.string(), z.number().transform(String), z.boolean().transform(String)]);
-export const commandSchema = z.array(word).min(1).describe("The program and its arguments. No shell reads them.");
-const environment = z.record(z.string(), word).default({}).describe("Variables added to the environment.");
+export const commandSchema = z.array(verbatim).min(1).describe("The program and its arguments. No shell reads them.");
+const environment = z.record(z.string(), verbatim).default({}).describe("Variables added to the environment.");
 
 const step = z.union([
   commandSchema.transform((run) => ({ run, env: {} })),

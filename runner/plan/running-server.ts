@@ -13,8 +13,7 @@ export function serverLocation(written: string, ca: string | undefined): ServerL
   }
   const tls = url.protocol === "https:";
   if (ca !== undefined && !tls) throw new InputError("--server-ca applies to an https URL only");
-  const host = url.hostname.replace(/^\[|\]$/g, "");
-  return { origin: url.origin, host, port: Number(url.port || (tls ? 443 : 80)), tls, ca };
+  return { origin: url.origin, tls, ca };
 }
 
 /**

@@ -71,7 +71,7 @@ describe("checking against a schema", () => {
 
   test.each([
     ["nmae: a", 'f.yaml:1:1: unknown key "nmae". Did you mean "name"?'],
-    ["name: a\nside: Server", '2:1: side: expected one of client, server, found "Server". Did you mean "server"?'],
+    ["name: a\nside: Servr", '2:1: side: expected one of client, server, found "Servr". Did you mean "server"?'],
     ["side: client", "1:1: name is missing."],
     ["name: 1.10", '1:1: name: expected text, found "1.10". Put it in quotes.'],
     ["name: a\nsteps:\n  - rnu: []", '3:5: unknown key "rnu".'],

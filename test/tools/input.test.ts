@@ -5,6 +5,7 @@ import { execa } from "execa";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { packageRoot } from "../../runner/input/package-root.js";
+import { readManifest } from "../../runner/plan/manifest.js";
 import { openRecording } from "../../runner/recording/reader.js";
 import { judgeRecordings } from "../../runner/session/judging.js";
 import { CLI, cli, scratch, writeFiles } from "../support/cli.js";
@@ -105,7 +106,18 @@ test("names and choices are read in any letter case", async () => {
   expect(await list("--transport", "GRPC-H2", "--client", "Mine")).toMatch(/^.*Client:mine.*grpc-h2\/json\/gzip$/);
 });
 
-test("so is where a waiver applies", async () => {
+test("a version or an argument that looks like a number stays as it is written", () => {
+  const text = "name: a\nversion: 1.10\ncommand: [run, 007, True]\nenv: { PY: 3.10 }\nbuild: { steps: [[make, 1e3]] }";
+
+  expect(readManifest(join(scratch({ "m.yaml": text }), "m.yaml"), "client", false)).toMatchObject({
+    version: "1.10",
+    command: ["run", "007", "True"],
+    env: { PY: "3.10" },
+    build: { steps: [{ run: ["make", "1e3"] }] },
+  });
+});
+
+test("where a waiver applies is read in any letter case", async () => {
   const waiver = {
     reason: "r",
     case: "Mine/a",

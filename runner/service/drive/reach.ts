@@ -2,30 +2,17 @@
 import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import * as net from "node:net";
-import * as tls from "node:tls";
+import { dial } from "../../drive/dial.js";
 
 const CONNECT_LIMIT_MS = 5000;
 
 /** Why no connection can be made, if none can. For https that takes in the certificate. */
 export async function whyUnreachable(url: string): Promise<string | undefined> {
-  const { protocol, hostname, port } = new URL(url);
-  const secure = protocol === "https:";
-  const host = hostname.replace(/^\[|\]$/g, "");
-  const address = { host, port: Number(port) || (secure ? 443 : 80) };
-  const socket = secure
-    ? tls.connect({ ...address, servername: net.isIP(host) ? undefined : host, ALPNProtocols: ["h2", "http/1.1"] })
-    : net.connect(address);
+  const { socket, failure } = dial(url, ["h2", "http/1.1"]);
   socket.setTimeout(CONNECT_LIMIT_MS, () => socket.destroy(new Error(`no answer in ${CONNECT_LIMIT_MS} ms`)));
-  try {
-    await once(socket, secure ? "secureConnect" : "connect");
-    return undefined;
-  } catch (error) {
-    // A name with several addresses fails with an AggregateError, which has a code and no message.
-    const { message, code } = error as NodeJS.ErrnoException;
-    return message || code || "the connection failed";
-  } finally {
-    socket.destroy();
-  }
+  const failed = await failure;
+  socket.destroy();
+  return failed?.text;
 }
 
 /**
