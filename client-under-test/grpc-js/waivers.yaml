@@ -11,7 +11,8 @@
     - Error Contents/text/66000-characters
     - Metadata Values/server-stream/blocks-apart-on-error
     - Stream Lengths/server-stream/error-after-many
-  accept: { messages.length: { anyOf: [0, 1] } }
+  accept: { messages.length: { matches: "^\\d+$" } }
+  inAnyCase: true
   intermittent: true
 
 - reason: >-
@@ -45,6 +46,7 @@
     subchannel-call.ts, handleTrailers.
   case: Error Encodings/grpc/message/needless-escapes
   accept: { error.message: { matches: "%(2[346BCF]|3[ABDF]|40)" } }
+  inAnyCase: true
 
 # This server escapes those characters.
 - { <<: *escapes, case: Error Contents/text/*, where: { server: connect-es } }

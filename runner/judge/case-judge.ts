@@ -4,9 +4,10 @@ import { toDifference } from "./abbreviate.js";
 import { blindSpotsAt, isHidden } from "./blind-spots.js";
 import { type Cause, causesOf } from "./causes.js";
 import { mismatchesOf } from "./conformance.js";
-import type { JudgeOptions, Subject } from "./deviation.js";
+import type { Deviation, JudgeOptions, Subject } from "./deviation.js";
 import { groupBy } from "./group-by.js";
 import { Parity } from "./parity.js";
+import { canonical } from "./tree.js";
 import type { CaseWaivers } from "./waivers.js";
 
 export interface CaseJudgement {
@@ -36,17 +37,30 @@ export function judgeCase(
     else if (own) subjects.set(run, subjectOf(run, own, record, waivers, options));
   }
   const all = [...subjects.values()];
+  chargeSharedFaults(all);
   const comparable = all.filter(({ run, observations }) => !run.standIn && observations.length > 0);
   const notCompared = options.compat ? 0 : new Parity(record, comparable, waivers).compare();
   for (const { run, deviations } of all) {
     for (const deviation of deviations) {
-      if (!deviation.waiver) [deviation.outdatedWaiver] = waivers.covering(run.at, deviation.path);
+      if (!deviation.waiver && !run.standIn) [deviation.outdatedWaiver] = waivers.covering(run.at, deviation.path);
       const waiver = deviation.waiver ?? deviation.outdatedWaiver;
       if (waiver) waivers.inUse.add(waiver);
     }
   }
   const causes = causesOf(all, ({ waiver }) => (waiver ? waivers.all.indexOf(waiver) : -1));
   return { record, subjects, errors, causes, notCompared };
+}
+
+/** What the reference side meets as well is no fault of a stand-in, even where one of its waivers fits. */
+function chargeSharedFaults(subjects: Subject[]): void {
+  for (const { run, deviations } of subjects) {
+    for (const deviation of deviations.filter(({ waiver }) => waiver?.excusesPartner)) {
+      const twins = subjects.filter((other) => !other.run.standIn && other.run.at.transport === run.at.transport);
+      const isSame = ({ path, value }: Deviation): boolean =>
+        path === deviation.path && canonical(value) === canonical(deviation.value);
+      if (twins.some((twin) => twin.deviations.some(isSame))) deviation.waiver = undefined;
+    }
+  }
 }
 
 function subjectOf(

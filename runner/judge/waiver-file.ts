@@ -36,6 +36,7 @@ export const waiverSchema = z.strictObject({
     .refine((paths) => Object.keys(paths).length > 0, "name at least one path")
     .describe("By path: a value, { anyOf: [...] } or { matches: regular expression }. Null is an absent value."),
   elsewhere: values.optional().describe("By path: what the runs that are not covered have."),
+  inAnyCase: z.boolean().optional().describe("Where its implementation is a stand-in, it covers every case."),
   intermittent: z.boolean().optional().describe("It may go a whole run without showing."),
   node: verbatim
     .refine((range) => validRange(range) !== null, 'expected a range of versions, such as "20" or ">=22"')

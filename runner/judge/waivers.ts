@@ -41,7 +41,7 @@ export function accepts(accepted: Json, value: Json): boolean {
   if (isObject(accepted) && Object.keys(accepted).length === 1) {
     const { anyOf, matches } = accepted;
     if (Array.isArray(anyOf)) return anyOf.some((option) => accepts(option, value));
-    if (typeof matches === "string") return typeof value === "string" && new RegExp(matches).test(value);
+    if (typeof matches === "string") return typeof value !== "object" && new RegExp(matches).test(String(value));
   }
   return canonical(accepted) === canonical(value);
 }
@@ -55,7 +55,7 @@ export class WaiverLedger {
 
   constructor(waivers: Waiver[]) {
     this.named = waivers.map((waiver) => {
-      const patterns = waiver.case.map(compilePattern);
+      const patterns = (waiver.excusesPartner && waiver.inAnyCase ? ["**"] : waiver.case).map(compilePattern);
       return { waiver, namesCase: (name) => patterns.some((matches) => matches(name)) };
     });
   }

@@ -26,6 +26,8 @@ export interface Waiver extends WaiverEntry {
   node?: string;
   /** Set when it ships with an implementation, whose runs are then the only ones it covers. */
   owner?: { role: "client" | "server"; implementation: string };
+  /** The fault needs no special case, so as a stand-in its owner may show it in a user's own suites too. */
+  inAnyCase?: boolean;
   /** Its owner is not under test, so the fault is not charged to the run and never has to show. */
   excusesPartner?: boolean;
   /** It belongs to the library that its owner is built on, and never has to show. */

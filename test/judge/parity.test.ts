@@ -143,3 +143,25 @@ test("what a manifest says cannot be seen is shown as not observed", () => {
   expect(judgeRuns(places, seen, scripted()).green).toBe(false);
   expect(judgeRuns(places, seen, scripted(), { blindSpots })).toMatchObject({ green: true, blindSpots });
 });
+
+test("a stand-in's waiver does not excuse what the reference side meets too", () => {
+  const waiver = {
+    reason: "r",
+    source: "w:1",
+    case: ["**"],
+    where: [{ client: ["second"] }],
+    accept: { "error.code": "unknown" },
+  };
+  const expectation = { level: "must", rule: "r", headers: [], messages: [], trailers: [] } as const;
+  const places = ["reference", "second"].map((client) => ({ client, transport: "grpc-h2" }));
+  const outcomes = (seen) =>
+    judgeRuns(
+      places,
+      seen,
+      { ...scripted(), expectation },
+      { compat: true, waivers: [{ ...waiver, excusesPartner: true }] },
+    ).verdicts.map(({ outcome }) => outcome);
+
+  expect(outcomes(({ client }) => (client === "second" ? failing("unknown") : {}))).toEqual(["passed", "passed"]);
+  expect(outcomes(() => failing("unknown"))).toEqual(["failed", "failed"]);
+});

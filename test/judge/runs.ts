@@ -36,7 +36,7 @@ export function judgeRuns(
   options: JudgeOptions = {},
 ) {
   const judge = new Judge(options);
-  const runs = places.map((at) => ({ name: Object.values(at).join("/"), at }));
+  const runs = places.map((at) => ({ name: Object.values(at).join("/"), at, standIn: at.client === "second" }));
   judge.add(
     { case: { name: "S/case", suite: "S", subject: "S", timingSensitive: false, ...record }, runs },
     runs.map(({ name, at }, index) => {

@@ -139,3 +139,14 @@ test("running nothing is not green", async () => {
 
   expect([exitCode, stdout]).toEqual([1, expect.stringContaining("nothing ran")]);
 });
+
+test("a stand-in's own fault is not charged to the program under test, in a user's suite either", async () => {
+  const error = { code: "aborted", message: "bad: a/b, c=d" };
+  const files = { "suite.yaml": suiteOf("failure", { a: { requestMessages: [{ responseDefinition: { error } }] } }) };
+  const flags = ["--compat", "--mode", "server", "--conf", "conf.yaml", "--test-file", "suite.yaml"];
+
+  expect(await peer(flags, fixtureCommand("planted", "server", "none"), files)).toMatchObject({
+    exitCode: 0,
+    stdout: "Total cases: 4\n4 passed, 0 failed",
+  });
+});
