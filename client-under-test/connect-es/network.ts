@@ -1,5 +1,4 @@
 import http from "node:http";
-import { type ClientHttp2Stream, constants } from "node:http2";
 import https from "node:https";
 import type { Transport } from "@connectrpc/connect";
 import type { CommonTransportOptions } from "@connectrpc/connect/protocol";
@@ -7,10 +6,11 @@ import {
   createConnectTransport,
   createGrpcTransport,
   createGrpcWebTransport,
-  Http2SessionManager,
+  type Http2SessionManager,
 } from "@connectrpc/connect-node";
 import type { ClientCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { HTTPVersion, Protocol } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
+import { CrashSafeSessionManager } from "../../runner/observe/crash-safe-sessions.js";
 import { secureContext } from "../shared/typescript/secure-context.js";
 import { baseUrl, usesTls } from "../shared/typescript/server-address.js";
 
@@ -23,23 +23,6 @@ interface Connection {
 
 /** As in Node's global agent, which connect-es would use otherwise. */
 const AGENT_OPTIONS: http.AgentOptions = { keepAlive: true, scheduling: "lifo", timeout: 5000 };
-
-/**
- * connect-node resets a failed call's stream while Node is still parsing the frame that failed it. Node 20 then
- * frees the stream under its own parser, which now and then loses other calls or aborts the process. So the reset
- * waits for the parser to finish, as Node makes one with the code CANCEL do. The call's result is already settled.
- */
-class CrashSafeSessionManager extends Http2SessionManager {
-  override async request(...args: Parameters<Http2SessionManager["request"]>): Promise<ClientHttp2Stream> {
-    const stream = await super.request(...args);
-    const close = stream.close.bind(stream);
-    stream.close = (code, callback) => {
-      if (code === constants.NGHTTP2_CANCEL) close(code, callback);
-      else setImmediate(close, code, callback);
-    };
-    return stream;
-  }
-}
 
 export function openConnection(request: ClientCompatRequest): Connection {
   const tls = usesTls(request) ? { secureContext: secureContext(request) } : undefined;

@@ -7,6 +7,7 @@ import type { PlannedCall } from "../plan/planned-call.js";
 import { REQUEST_ECHO_TYPE } from "../recording/observation.js";
 import type { Outcome } from "../recording/records.js";
 import type { JobEnd } from "./job.js";
+import { attemptHeaderValue } from "./requests.js";
 import type { ServerProcess } from "./server-process.js";
 
 /** For a journal that is certainly on its way. */
@@ -44,7 +45,7 @@ export async function outcomeOf(
   };
   const journal = keepsJournal
     ? server
-      ? await server.journals.take(attempt, waits)
+      ? await server.journals.take(attemptHeaderValue(attempt), waits)
       : (result.journal ?? null)
     : undefined;
   if (journal === null && certain) {

@@ -67,7 +67,7 @@ export class RequestEncoder {
     const key = [call.setting.codec, call.setting.compression, ...written].join();
     const setting = this.settings.get(key) ?? this.encodeSetting(call);
     this.settings.set(key, setting);
-    const name = encode(call, { testName: attempt }, [{ name: ATTEMPT_HEADER, value: [attempt] }]);
+    const name = encode(call, { testName: attempt }, [{ name: ATTEMPT_HEADER, value: [attemptHeaderValue(attempt)] }]);
     return encodeFrame(encodedRequest, name, setting);
   }
 
@@ -95,6 +95,11 @@ export class RequestEncoder {
     const checked = server.extensions.has("wire") && !call.case.needs.client.includes("wire");
     return encode(call, part, checked ? expectHeaders(call) : []);
   }
+}
+
+/** The name itself, with percent escapes for whatever a header cannot carry unchanged. */
+export function attemptHeaderValue(attempt: string): string {
+  return attempt.replace(/[^ -~]+|^ | $/g, (text) => Buffer.from(text).toString("hex").replace(/../g, "%$&"));
 }
 
 function encode(call: PlannedCall, part: RequestPart, headers: HeaderInit[]): Uint8Array {

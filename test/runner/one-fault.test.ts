@@ -80,3 +80,9 @@ test("a broken `should` is a warning, and a failure under --strict", async () =>
   expect(await judged(words, project)).toMatchObject({ exitCode: 0, findings: [{ level: "should" }] });
   expect(await judged([...words, "--strict"], project)).toMatchObject({ exitCode: 1, findings: [{ level: "must" }] });
 });
+
+test("a case's name may hold characters that a header cannot", async () => {
+  const suite = suiteOf("stream", { "größe/名前 🚀": {} });
+
+  expect(await judged(PLANTED, plantedProject("none", suite))).toMatchObject({ exitCode: 0, totals: { errored: 0 } });
+});
