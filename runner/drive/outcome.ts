@@ -61,7 +61,9 @@ function closingWaitMs(call: PlannedCall, result: ClientResponseResult, limitMs:
   const hold = call.case.testCase.serverScript?.hold;
   // A server that waits in vain for a cancel says so only when its hold has run out.
   if (hold) return hold.limitMs + limitMs;
-  return endedByHandler(call, result) ? limitMs : call.case.scriptedMs + JOURNAL_GRACE_MS;
+  // A hand-made request that succeeded has let its handler end, like any other.
+  const succeededRaw = call.case.request.rawRequest !== undefined && !result.error;
+  return succeededRaw || endedByHandler(call, result) ? limitMs : call.case.scriptedMs + JOURNAL_GRACE_MS;
 }
 
 function isSurprise({ case: { record } }: PlannedCall, { error }: ClientResponseResult): boolean {
