@@ -9,6 +9,9 @@ import type { Coordinates } from "../recording/records.js";
 import type { Waiver } from "../recording/waiver.js";
 import { kindOfValue, waiverOfEnding } from "./symptoms.js";
 
+/** What is wrong here comes before the end of a call, and is no consequence of it. */
+const UPSTREAM = /^wire\.|\.timeout$/;
+
 /** Accepts a value of the same kind, at the same path, in the same place. */
 export class AlikeWaivers extends CaseWaivers {
   override accepting(at: Coordinates, path: string, value: Json): Waiver | undefined {
@@ -17,7 +20,7 @@ export class AlikeWaivers extends CaseWaivers {
       const entries = Object.entries(accept);
       // The other paths of a waived ending are its consequences, and say nothing of a call that ends well.
       const ofEnding = entries.some(([own]) => isStatusPath(own));
-      const causes = entries.filter(([own]) => !ofEnding || isStatusPath(own) || own.startsWith("wire."));
+      const causes = entries.filter(([own]) => !ofEnding || isStatusPath(own) || UPSTREAM.test(own));
       return causes.some(([own, accepted]) => generalPath(own) === general && isAlike(accepted, path, value));
     });
   }

@@ -22,7 +22,7 @@ function sum(amounts: number[]): number {
   return amounts.reduce((total, amount) => total + amount, 0);
 }
 
-export function messageCount(messages: Messages[] = []): number {
+function messageCount(messages: Messages[] = []): number {
   return sum(messages.map(({ count = 1 }) => count));
 }
 

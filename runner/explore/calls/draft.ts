@@ -15,7 +15,7 @@ import {
   weighted,
 } from "../values.js";
 
-export const SHAPES = ["unary", "server-stream", "client-stream", "half-duplex", "full-duplex"] as const;
+const SHAPES = ["unary", "server-stream", "client-stream", "half-duplex", "full-duplex"] as const;
 export const AXES = ["none", "codec", "compression"] as const;
 export const ENDINGS = ["deadline", "cancel-while-waiting", "cancel-after-replies", "cancel-upload"] as const;
 /** `aborted` leads, since no library makes it up by itself. */
