@@ -66,7 +66,7 @@ export const FRAMING: Fault[] = inArea("Framing", [
 
 export const COMPRESSION: Fault[] = inArea("Compression", [
   ...onBothSides({
-    name: "declares a compression and never uses it on a stream",
+    name: "declares a compression and never uses it in an envelope",
     patches: [
       before(
         `${BOTH}/body-writer.ts`,
@@ -74,7 +74,7 @@ export const COMPRESSION: Fault[] = inArea("Compression", [
         "if (dialect !== CONNECT_UNARY) compressor = undefined;",
       ),
     ],
-    finding: { case: "*/*-stream", path: "wire.message-not-compressed" },
+    finding: { case: "*/unary", path: "wire.message-not-compressed" },
     features: "wide",
   }),
   ...onBothSides({
