@@ -70,7 +70,7 @@ testCases:
     streamType: server_stream
     requestMessages: [{ responseDefinition: { responseData: [{ noise: 32Ki }] } }]
     repeatResponses: 2048
-    readStall: { afterNumResponses: 1, durationMs: 600 }
+    readStall: { afterNumResponses: 1, durationMs: 1500 }
     cancel: { afterNumResponses: 1 }
     expectedJournal:
       level: should

@@ -56,7 +56,7 @@ interface JsonReport {
 const OWN_COMMAND = [process.execPath, join(packageRoot, "dist", "rpc-parity.js")];
 /** A bundle has to find the packages that are left out of it. */
 const SCRATCH = join(packageRoot, "node_modules", ".cache");
-const LIMIT_MS = 60_000;
+const LIMIT_MS = 45_000;
 const REPORT = "report.json";
 const PROGRAM = "program.mjs";
 
