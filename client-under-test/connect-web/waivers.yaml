@@ -47,9 +47,9 @@
   accept: { error.code: unknown }
 
 - reason: >-
-    A message after the end-stream message is handed over like any other. connect-web connect-transport.js,
+    A frame after the end-stream message is read like any other. connect-web connect-transport.js,
     parseResponseBody.
-  case: Response Framing/connect/message-after-the-end
+  case: [Response Framing/connect/message-after-the-end, Response Framing/connect/end-after-the-end]
   accept: { error.code: ok }
 
 - reason: >-

@@ -81,9 +81,9 @@
   accept: { error.code: ok }
 
 - reason: >-
-    A message after the trailers is handed over like any other. grpcwebclientreadablestream.js, the listener for
+    A frame after the trailers is read like any other. grpcwebclientreadablestream.js, the listener for
     READY_STATE_CHANGE.
-  case: Response Framing/grpc-web/message-after-the-end
+  case: [Response Framing/grpc-web/message-after-the-end, Response Framing/grpc-web/end-after-the-end]
   accept: { error.code: ok }
 
 - reason: >-

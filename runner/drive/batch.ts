@@ -31,6 +31,11 @@ export interface Pairing {
 const WARM_UP_LIMIT_MS = 1000;
 const SLOW_FAILURE_MS = 5000;
 
+interface Entry {
+  job: Job;
+  done: Promise<void>;
+}
+
 export class Batch {
   private readonly jobs = new Set<Job>();
   private server: ServerProcess | undefined;
@@ -114,7 +119,7 @@ export class Batch {
   private async makeCalls(encoder: RequestEncoder): Promise<void> {
     const { lane } = this.pairing;
     const entries = this.calls.map((call) => this.entryFor(call, encoder));
-    const warmUp = entries.find(({ job }) => !isSleeper(job));
+    const warmUp = entries.find(({ job }) => !isSleeper(job)) ?? this.rehearsal(encoder);
     if (warmUp) {
       this.jobs.add(warmUp.job);
       lane.submitFirst(warmUp.job);
@@ -128,7 +133,15 @@ export class Batch {
     await Promise.all(entries.map(({ done }) => done));
   }
 
-  private entryFor(call: PlannedCall, encoder: RequestEncoder): { job: Job; done: Promise<void> } {
+  /** A repeat may meet a server that has just started, and would then fare worse than it did under load. */
+  private rehearsal(encoder: RequestEncoder): Entry | undefined {
+    const [call] = this.calls;
+    if (!this.server || !call.case.record.timingSensitive || !this.pairing.sent.has(call.run.name)) return undefined;
+    this.unsent++;
+    return this.entryFor(call, encoder, false);
+  }
+
+  private entryFor(call: PlannedCall, encoder: RequestEncoder, counts = true): Entry {
     let end!: Job["end"];
     const ended = new Promise<JobEnd>((resolve) => {
       end = resolve;
@@ -140,7 +153,9 @@ export class Batch {
       const name = number === 1 ? call.run.name : `${call.run.name}#${number}`;
       return { name, frame: encoder.frame(call, name) };
     };
-    const done = ended.then(async (how) => this.sink.attempt(call.run, await this.outcome(call, how)));
+    const done = ended.then(async (how) => {
+      if (counts) this.sink.attempt(call.run, await this.outcome(call, how));
+    });
     const followsHang = (): boolean => this.pairing.everHung ?? false;
     return { job: { scriptedMs: call.case.scriptedMs, followsHang, nextAttempt, end }, done };
   }

@@ -29,7 +29,8 @@ export function connectTo(name: NetworkTransportName, baseUrl: string, options: 
     return { transport, journal: false, close: () => sessionManager.abort() };
   }
   const { Agent } = new URL(baseUrl).protocol === "https:" ? https : http;
-  const agent = new Agent({ ...options.tls, keepAlive: true });
+  // An idle connection is dropped before a server is likely to drop it, which could be just as it is used again.
+  const agent = new Agent({ ...options.tls, keepAlive: true, timeout: 1500 });
   const transport = create({ ...common, httpVersion, nodeOptions: { agent } });
   return { transport, journal: false, bidi: false, close: () => agent.destroy() };
 }

@@ -8,9 +8,9 @@
   accept: { outcome: never ended }
 
 - reason: >-
-    A second request to a method that takes one is ignored, and the call succeeds. aio/server.pyx.pxi reads one message and
-    never looks for another.
-  case: gRPC Unexpected Requests/*/multiple-requests
+    Whatever follows the request to a method that takes one is ignored, and the call succeeds. aio/server.pyx.pxi reads one
+    message and never looks for another.
+  case: [gRPC Unexpected Requests/*/multiple-requests, Request Framing/unary-grpc/longer-than-declared]
   accept: { error.code: ok }
 
 - reason: >-

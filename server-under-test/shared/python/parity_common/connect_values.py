@@ -33,4 +33,5 @@ def from_connect_error(error: ConnectError) -> Error:
         Any(type_url=f"type.googleapis.com/{detail.type_name}", value=detail.message_bytes)
         for detail in error.details
     ]
-    return Error(code=Code[error.code.name], message=error.message, details=details)
+    # The SDK passes on whatever JSON value a server gave as the message.
+    return Error(code=Code[error.code.name], message=str(error.message), details=details)
