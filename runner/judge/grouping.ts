@@ -37,8 +37,10 @@ export class FindingCollector {
       draft = { finding: newFinding(cause, record), shown, spared, agreeing: new Map(), waivers: new Map() };
       alike.push(draft);
     }
-    const agreeing =
-      first.partners ?? others.filter(({ deviations }) => deviations.every(({ path }) => path !== first.path));
+    // A call that hung or was never made has met no expectation.
+    const meetsIt = ({ deviations }: Subject): boolean =>
+      deviations.every(({ path }) => path !== first.path && path !== "outcome");
+    const agreeing = first.partners ?? others.filter(meetsIt);
     addAll(draft.shown, shown);
     addAll(draft.spared, spared);
     addAll(draft.agreeing, placesOf(first.unstable ? [] : agreeing));

@@ -1,4 +1,6 @@
+import { create, toBinary } from "@bufbuild/protobuf";
 import { describe, expect, it } from "vitest";
+import { UnaryRequestSchema } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
 import { Code, Compression, InputEnd } from "../../runner/kit/index.js";
 import { encodeEnvelope } from "../../runner/wire/envelope.js";
 import { TextBodyDecoder } from "../../runner/wire/grpc-web/text.js";
@@ -176,5 +178,22 @@ describe("for a browser", () => {
     expect(response.headers.get("access-control-expose-headers")).toContain("*");
     const decoded = new TextBodyDecoder().push(Buffer.from(await response.text()));
     expect(decoded.toString("latin1")).toMatch(/hello.*\x80.{4}grpc-status: 0\r\n$/s);
+  });
+
+  it("sends a written-out gRPC-Web response as text to a client that speaks text", async () => {
+    const rawResponse = {
+      headers: headers({ "content-type": "application/grpc-web+proto" }),
+      body: { case: "unary", value: { data: { case: "text", value: "abc" } } },
+    } as const;
+    const request = toBinary(UnaryRequestSchema, create(UnaryRequestSchema, { responseDefinition: { rawResponse } }));
+    const body = encodeEnvelope(0, request).toString("base64");
+    const response = await fetch(url, {
+      method: "POST",
+      body,
+      headers: { "content-type": "application/grpc-web-text" },
+    });
+
+    expect(response.headers.get("content-type")).toBe("application/grpc-web-text+proto");
+    expect(await response.text()).toBe("YWJj");
   });
 });
