@@ -18,3 +18,9 @@
     validate_stream_response.
   case: Response Content Types/server-stream/charset
   accept: { error.code: internal }
+
+- reason: >-
+    A detail whose value is not base64 is kept, since b64decode skips the characters that it does not know.
+    connectrpc/_protocol.py, ConnectWireError.from_dict.
+  case: Error Encodings/connect/malformed/detail-value-is-not-base64
+  accept: { error.details: a.B }

@@ -12,15 +12,20 @@
   accept: { error.code: ok }
 
 - reason: >-
-    A message that is cut short, or starts with an unknown flag, is dropped and the call succeeds.
+    A message that is cut short is dropped and the call succeeds.
     chttp2/chttp2_transport.cc, grpc_chttp2_maybe_complete_recv_message.
   case:
     - gRPC Unexpected Responses/server-stream/incomplete-message
     - gRPC Unexpected Responses/server-stream/incomplete-message-prefix
     - Response Framing/grpc/ends-after-the-prefix
     - Response Framing/grpc/shorter-than-declared
-    - Response Framing/grpc/unknown-flag
   accept: { error.code: ok }
+
+- reason: >-
+    A message with an unknown flag is dropped and the call succeeds: the deframer's error never becomes the status.
+    chttp2/chttp2_transport.cc, grpc_chttp2_maybe_complete_recv_message.
+  case: Response Framing/grpc/unknown-flag
+  accept: { error.code: ok, messages.length: 0 }
 
 - reason: >-
     A client stream started with future() ignores its compression argument. grpc/_channel.py,
