@@ -119,11 +119,12 @@ export class Batch {
   private async makeCalls(encoder: RequestEncoder): Promise<void> {
     const { lane } = this.pairing;
     const entries = this.calls.map((call) => this.entryFor(call, encoder));
-    const warmUp = entries.find(({ job }) => !isSleeper(job)) ?? this.rehearsal(encoder);
+    const quick = entries.find(({ job }) => !isSleeper(job));
+    const warmUp = quick ?? this.rehearsal(encoder);
     if (warmUp) {
       this.jobs.add(warmUp.job);
       lane.submitFirst(warmUp.job);
-      await within(WARM_UP_LIMIT_MS, warmUp.done);
+      await (quick ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
     }
     const rest = entries.filter((entry) => entry !== warmUp).map(({ job }) => job);
     for (const job of rest) this.jobs.add(job);
@@ -154,7 +155,8 @@ export class Batch {
       return { name, frame: encoder.frame(call, name) };
     };
     const done = ended.then(async (how) => {
-      if (counts) this.sink.attempt(call.run, await this.outcome(call, how));
+      const outcome = await this.outcome(call, how);
+      if (counts) this.sink.attempt(call.run, outcome);
     });
     const followsHang = (): boolean => this.pairing.everHung ?? false;
     return { job: { scriptedMs: call.case.scriptedMs, followsHang, nextAttempt, end }, done };

@@ -27,7 +27,9 @@ function withLessLoad({ subjects, deviations: [first] }: Cause): Repeat[] {
   const involved = [...subjects, ...(first.tie ? partners : [])];
   const loaded = involved.filter(({ pace }) => pace === "full");
   if (loaded.length > 0) return loaded.map(({ run }) => ({ run, pace: "quiet" }));
-  return subjects.some(({ pace }) => pace === "alone") ? [] : [{ run: subjects[0].run, pace: "alone" }];
+  return [subjects, ...(first.tie ? [partners] : [])]
+    .filter((side) => side.every(({ pace }) => pace !== "alone"))
+    .flatMap((side) => side.slice(0, 1).map(({ run }) => ({ run, pace: "alone" })));
 }
 
 /** A second attempt on each side shows whether the difference belongs to the side at all. */
