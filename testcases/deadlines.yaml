@@ -37,11 +37,12 @@ testCases:
     requestMessages: ["${send}"]
     expectedJournal: { cancelled: false }
 
+  # The pause is well past one second, which is the least that grpc-web's own timer waits.
   - name: unary/handler-is-told
     rule: "gRPC over HTTP/2, Client Cancellation: a deadline that passes cancels the call on both sides"
     streamType: unary
     timeoutMs: 300
-    requestMessages: [{ responseDefinition: { responseData: *data, responseDelayMs: 1200 } }]
+    requestMessages: [{ responseDefinition: { responseData: *data, responseDelayMs: 1600 } }]
     expectedResponse: { error: { code: deadline_exceeded } }
     expectedJournal: { level: should, cancelled: true }
 
