@@ -66,4 +66,5 @@ testCases:
     protocols: [connect]
     streamType: unary
     requestMessages: [*first]
-    rawRequest: { <<: *unary, headers: { <<: *unaryHeaders, accept-encoding: "${accept}" }, unary: { binaryMessage: *first } }
+    rawRequest:
+      { <<: *unary, headers: { <<: *unaryHeaders, accept-encoding: "${accept}" }, unary: { binaryMessage: *first } }

@@ -11,11 +11,14 @@ define:
   - &packed { flags: 1, payload: { binaryMessage: { payload: *first }, compression: gzip } }
   - &unpacked { payload: { binaryMessage: { payload: *second } } }
   # How each protocol labels a stream of replies, and ends one that succeeds.
-  - &connect
-    { protocol: connect, type: application/connect+proto, end: [{ flags: 2, text: "{}" }], trailers: {} }
+  - &connect { protocol: connect, type: application/connect+proto, end: [{ flags: 2, text: "{}" }], trailers: {} }
   - &grpc { protocol: grpc, type: application/grpc, end: 0, trailers: { grpc-status: 0 } }
-  - &web
-    { protocol: grpc-web, type: application/grpc-web, end: [{ flags: 128, text: "grpc-status: 0\r\n" }], trailers: {} }
+  - &web {
+      protocol: grpc-web,
+      type: application/grpc-web,
+      end: [{ flags: 128, text: "grpc-status: 0\r\n" }],
+      trailers: {},
+    }
   - &end { for: "${end}", flags: "${flags}", payload: { text: "${text}" } }
   # Connect names no code for a reply that cannot be read.
   - &protocols
@@ -29,7 +32,8 @@ define:
     protocols: ["${protocol}"]
     streamType: server_stream
     requestMessages:
-      - responseDefinition: { rawResponse: { headers: "${headers}", stream: { items: "${items}" }, trailers: "${trailers}" } }
+      - responseDefinition:
+          { rawResponse: { headers: "${headers}", stream: { items: "${items}" }, trailers: "${trailers}" } }
   - &fails
     expectedResponse: { error: { code: internal } }
     codeLevel: parity

@@ -19,7 +19,12 @@ testCases:
     each:
       for:
         - { outcome: reply, status: 200, body: *json, result: *read }
-        - { outcome: error, status: 404, body: { text: '{"code":"not_found"}' }, result: { error: { code: not_found } } }
+        - {
+            outcome: error,
+            status: 404,
+            body: { text: '{"code":"not_found"}' },
+            result: { error: { code: not_found } },
+          }
       name: unary/${outcome}/${what}
       streamType: unary
       requestMessages:
@@ -39,7 +44,12 @@ testCases:
   - for:
       - { what: longer-codec-name, level: should, headers: { content-type: application/json-seq }, body: *json }
       - { what: none, level: should, headers: {}, body: *json }
-      - { what: body-is-not-json, level: must, headers: { content-type: application/json }, body: { text: '{"payload":{' } }
+      - {
+          what: body-is-not-json,
+          level: must,
+          headers: { content-type: application/json },
+          body: { text: '{"payload":{' },
+        }
     name: unary/${what}
     level: ${level}
     rule: "Connect protocol, Unary-Response: a success has the request's content type, and a body in that codec"

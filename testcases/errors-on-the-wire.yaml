@@ -75,8 +75,7 @@ testCases:
             trailers:
               grpc-status: 9
               grpc-message: sunk
-              grpc-status-details-bin:
-                CAkSBHN1bmsaPwo0dHlwZS5nb29nbGVhcGlzLmNvbS9jb25uZWN0cnBjLmNvbmZvcm1hbmNlLnYxLkhlYWRlchIHCgViZXJ0aA==
+              grpc-status-details-bin: CAkSBHN1bmsaPwo0dHlwZS5nb29nbGVhcGlzLmNvbS9jb25uZWN0cnBjLmNvbmZvcm1hbmNlLnYxLkhlYWRlchIHCgViZXJ0aA==
     expectedResponse:
       error:
         code: failed_precondition

@@ -11,11 +11,14 @@ define:
   - &blank { payload: { binaryMessage: {} } }
   - &garbage { binary: { hex: ff ff ff } }
   # How each protocol labels a stream of replies, and ends one that succeeds.
-  - &connect
-    { protocol: connect, type: application/connect+proto, end: [{ flags: 2, text: "{}" }], trailers: {} }
+  - &connect { protocol: connect, type: application/connect+proto, end: [{ flags: 2, text: "{}" }], trailers: {} }
   - &grpc { protocol: grpc, type: application/grpc, end: 0, trailers: { grpc-status: 0 } }
-  - &web
-    { protocol: grpc-web, type: application/grpc-web, end: [{ flags: 128, text: "grpc-status: 0\r\n" }], trailers: {} }
+  - &web {
+      protocol: grpc-web,
+      type: application/grpc-web,
+      end: [{ flags: 128, text: "grpc-status: 0\r\n" }],
+      trailers: {},
+    }
   - &end { for: "${end}", flags: "${flags}", payload: { text: "${text}" } }
   - &raw
     protocols: ["${protocol}"]
@@ -81,7 +84,11 @@ testCases:
       - { <<: *connect, what: end-not-json, items: [*blank, { flags: 2, payload: { text: fine } }] }
       - { <<: *connect, what: end-not-an-object, items: [*blank, { flags: 2, payload: { text: "[]" } }] }
       - { <<: *connect, what: end-empty, items: [*blank, { flags: 2 }] }
-      - { <<: *web, what: end-cut-short, items: [*blank, { flags: 128, length: 40, payload: { text: "grpc-status: 0\r\n" } }] }
+      - {
+          <<: *web,
+          what: end-cut-short,
+          items: [*blank, { flags: 128, length: 40, payload: { text: "grpc-status: 0\r\n" } }],
+        }
       - { <<: *web, what: end-empty, items: [*blank, { flags: 128 }] }
     <<: [*raw, *fails]
     name: ${protocol}/${what}

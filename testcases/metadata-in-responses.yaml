@@ -53,5 +53,6 @@ testCases:
     protocols: ["${protocol}"]
     streamType: server_stream
     requestMessages:
-      - responseDefinition: { rawResponse: { headers: { content-type: "${type}" }, stream: { items: [*blank, "${end}"] } } }
+      - responseDefinition:
+          { rawResponse: { headers: { content-type: "${type}" }, stream: { items: [*blank, "${end}"] } } }
     expectedResponse: { payloads: [{}], responseTrailers: { x-last: "12:30" } }

@@ -14,18 +14,25 @@ define:
   - &over { binaryMessage: { payload: { data: { repeat: x, times: 4091 } } } }
   - &refused { error: { code: resource_exhausted } }
   # How each protocol labels a stream of replies, and ends one that succeeds.
-  - &connect
-    { protocol: connect, type: application/connect+proto, end: [{ flags: 2, text: "{}" }], trailers: {} }
+  - &connect { protocol: connect, type: application/connect+proto, end: [{ flags: 2, text: "{}" }], trailers: {} }
   - &grpc { protocol: grpc, type: application/grpc, end: 0, trailers: { grpc-status: 0 } }
-  - &web
-    { protocol: grpc-web, type: application/grpc-web, end: [{ flags: 128, text: "grpc-status: 0\r\n" }], trailers: {} }
+  - &web {
+      protocol: grpc-web,
+      type: application/grpc-web,
+      end: [{ flags: 128, text: "grpc-status: 0\r\n" }],
+      trailers: {},
+    }
   - &end { for: "${end}", flags: "${flags}", payload: { text: "${text}" } }
 
 testCases:
   - for: [*connect, *grpc, *web]
     each:
       for:
-        - { what: each-at-the-limit, items: [{ for: 3, payload: *at }, *end], result: { payloads: [{ for: 3, each: *full }] } }
+        - {
+            what: each-at-the-limit,
+            items: [{ for: 3, payload: *at }, *end],
+            result: { payloads: [{ for: 3, each: *full }] },
+          }
         - { what: one-byte-over, items: [{ payload: *over }, *end], result: *refused }
       name: ${protocol}/server-stream/${what}
       protocols: ["${protocol}"]
@@ -33,7 +40,8 @@ testCases:
       messageReceiveLimit: *limit
       requestMessages:
         - responseDefinition:
-            rawResponse: { headers: { content-type: "${type}" }, stream: { items: "${items}" }, trailers: "${trailers}" }
+            rawResponse:
+              { headers: { content-type: "${type}" }, stream: { items: "${items}" }, trailers: "${trailers}" }
       expectedResponse: ${result}
 
   - for:
