@@ -53,3 +53,11 @@
     chttp2/hpack_parser.cc, Unbase64.
   case: Response Metadata Forms/grpc/binary/joined
   accept: { error.code: internal }
+
+- reason: >-
+    The code for an HTTP error can be lost if the response has a body: its end closes the stream as unknown
+    (chttp2/frame_data.cc), which is inferred to race with src/core/ext/filters/http/client/http_client_filter.cc, where
+    the status is read.
+  case: Proxy Responses/**
+  accept: { error.code: unknown }
+  intermittent: true
