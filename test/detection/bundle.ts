@@ -9,8 +9,8 @@ import { NODE_BUNDLE } from "../../scripts/node-bundle.js";
 /** In `file`, given from the package root, the one place that reads `from` comes to read `to`. */
 export type Patch = readonly [file: string, from: string, to: string];
 
-/** The text of the bundle. Throws if a patch has no place, or more than one, in what is bundled. */
-export async function bundle(side: Role, program: string, patches: readonly Patch[]): Promise<string> {
+/** The new text of each file, by its path. Throws if a patch has no place, or more than one. */
+export function patchedSources(patches: readonly Patch[]): Map<string, string> {
   const sources = new Map<string, string>();
   for (const [file, from, to] of patches) {
     const path = join(packageRoot, file);
@@ -18,6 +18,12 @@ export async function bundle(side: Role, program: string, patches: readonly Patc
     if (parts.length !== 2) throw new Error(`${file} has ${parts.length - 1} places that read: ${from}`);
     sources.set(path, parts.join(to));
   }
+  return sources;
+}
+
+/** The text of the bundle. Throws if a patch is for a file that the program does not use. */
+export async function bundle(side: Role, program: string, patches: readonly Patch[]): Promise<string> {
+  const sources = patchedSources(patches);
   const { outputFiles } = await build({
     ...NODE_BUNDLE,
     absWorkingDir: packageRoot,

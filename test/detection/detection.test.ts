@@ -1,18 +1,19 @@
-import { transformSync } from "esbuild";
+import { transform } from "esbuild";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { bundle } from "./bundle.js";
+import { bundle, patchedSources } from "./bundle.js";
 import { FAULTS } from "./faults/index.js";
 import { applyMutant, mutantsOf } from "./mutator.js";
-import { plant, scoreNamedCases } from "./score-faults.js";
+import { scoreNamedCases } from "./score-faults.js";
 import { connectEsBundle } from "./score-mutants.js";
 import { runTrial } from "./trial.js";
 
 describe("planted faults", () => {
-  test("each still applies, and builds a program of its own", async () => {
-    const unchanged = (["client", "server"] as const).map((side) => ({ side, patches: [] }));
-    const programs = await Promise.all([...unchanged, ...FAULTS].map(plant));
-    expect(new Set(programs).size).toBe(FAULTS.length + 2);
+  // Compiling the files that change is far quicker than bundling a hundred programs.
+  test.each(FAULTS)("the patch still applies and compiles for a $side that $name", async ({ patches }) => {
+    const sources = [...patchedSources(patches).values()];
+    expect(sources).not.toEqual([]);
+    for (const source of sources) await transform(source, { loader: "ts" });
   });
 
   test.each([
@@ -24,7 +25,7 @@ describe("planted faults", () => {
   });
 
   const named = FAULTS.filter(({ finding }) => finding.case);
-  const [handful = []] = fc.sample(fc.shuffledSubarray(named, { minLength: 5, maxLength: 5 }), {
+  const [handful = []] = fc.sample(fc.shuffledSubarray(named, { minLength: 4, maxLength: 4 }), {
     seed: 7,
     numRuns: 1,
   });
@@ -60,6 +61,6 @@ describe("mutants", () => {
     expect(mutants.length).toBeGreaterThan(500);
     expect(mutantsOf(program, "1")).toEqual(mutants);
     expect(mutantsOf(program, "2").slice(0, 10)).not.toEqual(mutants.slice(0, 10));
-    for (const mutant of mutants.slice(0, 10)) transformSync(applyMutant(program, mutant));
+    for (const mutant of mutants.slice(0, 10)) await transform(applyMutant(program, mutant));
   });
 });

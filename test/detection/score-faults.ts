@@ -14,7 +14,7 @@ export interface FaultScore {
 
 const BASELINE_REPEATS = 2;
 
-export function plant({ side, patches }: Pick<Fault, "side" | "patches">): Promise<string> {
+function plant({ side, patches }: Pick<Fault, "side" | "patches">): Promise<string> {
   return bundle(side, "reference", patches);
 }
 
