@@ -58,7 +58,7 @@ describe("the built-in suites", () => {
   });
 
   test("are what their files say", () => {
-    const parsed = readSuites(compat.map(({ file }) => file));
+    const parsed = readSuites(compat.map(({ file }) => file)).map(({ sources: _lines, ...suite }) => suite);
     // Node's comparison, because the matcher's takes seconds over megabytes of padding.
     expect(isDeepStrictEqual(compat, parsed)).toBe(true);
   });
