@@ -60,6 +60,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
     client: Boolean(rawRequest ?? clientScript),
     server: script.raw || Boolean(testCase.serverScript),
   };
+  const sizeLimited = suite.definition.reliesOnMessageReceiveLimit || testCase.expandRequests.length > 0;
   const record: CaseRecord = {
     name: caseName(suite, testCase),
     suite: suite.definition.name,
@@ -70,7 +71,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
       timeoutMs,
       abruptCancel: cancelsAbruptly(request),
       raw: script.raw || rawRequest !== undefined,
-      sizeLimited: suite.definition.reliesOnMessageReceiveLimit || testCase.expandRequests.length > 0,
+      sizeLimited,
       scriptedErrorCode: script.error && codeName(script.error.code),
       requestHeaderNames: request.requestHeaders.map(({ name }) => name.toLowerCase()),
     },
@@ -79,7 +80,9 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
     timingSensitive:
       Boolean(cancel ?? readStall ?? clientScript ?? testCase.serverScript) ||
       timeoutMs !== undefined ||
-      requestDelayMs > 0,
+      requestDelayMs > 0 ||
+      // A server may refuse an upload and close the connection while the client is still writing.
+      sizeLimited,
   };
   const replyDelays = script.delayMs * Math.max(1, script.data.length);
   const extensions = (wire: boolean, flowControl: boolean): Extension[] => [
