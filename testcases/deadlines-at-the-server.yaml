@@ -36,7 +36,7 @@ testCases:
     rule: "gRPC over HTTP/2 and Connect protocol, Timeout: the longest value that the grammar allows has not expired"
     protocols: ${protocols}
     streamType: half_duplex_bidi_stream
-    requestDelayMs: 30
+    requestDelayMs: 400
     clientScript: { timeoutHeader: "${header}" }
     requestMessages: [{}]
     expectedJournal: { cancelled: false }

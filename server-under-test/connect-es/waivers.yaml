@@ -10,10 +10,11 @@
 
 - reason: >-
     gRPC puts the message in HTTP/2 trailers, and Node refuses to send a block of over 64 KiB (maxSendHeaderBlockLength).
-    It resets the stream, and the handler's status is lost. protocol-grpc/trailer-status.js does not shorten the text.
+    It resets the stream and closes the connection, and a client may meet either first. The handler's status is lost:
+    protocol-grpc/trailer-status.js does not shorten the text.
   case: Error Contents/text/66000-characters
   where: { transport: grpc-h2 }
-  accept: { error.code: internal }
+  accept: { error.code: { anyOf: [internal, unavailable] } }
   elsewhere: { error.code: failed_precondition }
 
 - reason: >-
