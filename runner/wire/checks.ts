@@ -88,6 +88,9 @@ const RESPONSE_CHECKS = {
   "response-end": beyond(
     must(`${CONNECT}, Streaming-Response; ${WEB}, Message framing: one end frame comes, and it comes last`),
   ),
+  "upload-stranded": must(
+    "RFC 9113, 5.2.2 and 8.1: a server that answers before the upload has ended reads on or resets the stream",
+  ),
   "response-count": beyond(must("gRPC core concepts: a successful unary or client-streaming call has one reply")),
   "binary-base64": must(`${METADATA}: the value under a -bin name is standard base64`),
   "binary-joined": compatOnly("connectconformance: values under a -bin name are not joined by commas"),

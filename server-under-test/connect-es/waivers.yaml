@@ -70,3 +70,10 @@
     readUnaryMessageFromQuery.
   case: GET Queries/no-message
   accept: { error.code: ok }
+
+- reason: >-
+    After refusing a message of an upload it ends its response, and neither reads the rest nor resets the stream, so a
+    client that is blocked in a send waits for ever. connect-node node-universal-handler.js, universalResponseToNodeResponse.
+  case: ["Server Message Size/**", Request Size Limit/client-stream/one-byte-over]
+  where: { client: reference, transport: [connect-h2, grpc-h2, grpc-web-h2] }
+  accept: { wire.upload-stranded: { matches: neither read nor reset } }

@@ -161,6 +161,21 @@ describe("the reference client", () => {
     expect([result.error.code, checksOf(result)]).toEqual([Code.NOT_FOUND, ["grpc-trailers-only-end"]]);
   });
 
+  it.each([
+    ["stops reading", (stream) => stream.once("data", () => stream.pause()), ["upload-stranded"]],
+    ["reads on", (stream) => stream.resume(), []],
+  ])("judges a server that refuses an upload and then %s", async (_what, afterwards, checks) => {
+    const server = http2.createServer().on("stream", (stream) => {
+      afterwards(stream.on("error", () => {}));
+      stream.once("data", () =>
+        stream.respond({ "content-type": "application/grpc", "grpc-status": "8" }, { endStream: true }),
+      );
+    });
+    const uploads = ["a".repeat(500_000)];
+    const result = await callAt(await listen(server), { protocol: GRPC, shape: "upload", uploads });
+    expect([result.error.code, checksOf(result)]).toEqual([Code.RESOURCE_EXHAUSTED, checks]);
+  });
+
   it("reports every fault of a response", async () => {
     const { result } = await call(web("Grpc-Status: 99\r\ngrpc-message: 5%\r\n"));
     expect(checksOf(result)).toEqual(["grpc-web-trailer-case", "grpc-status-value", "grpc-message-encoding"]);

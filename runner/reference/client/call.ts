@@ -54,6 +54,7 @@ export class Call {
     try {
       await this.send();
       while (await this.receive());
+      if (this.status) await this.checkUpload();
       if (!this.status && this.payloads.length === 0 && givesOneReply(this.plan.method)) throw wrongCount("no reply");
     } catch (error) {
       if (!(error instanceof CallFailure)) throw error;
@@ -93,6 +94,18 @@ export class Call {
       await this.writer.write(this.noteSent(message));
       if (this.writer.isCut) return;
       if (streamType === StreamType.FULL_DUPLEX_BIDI_STREAM && !(await this.receive())) return;
+    }
+  }
+
+  /** This client reads while it sends. One that sends first, as most blocking APIs do, would hang here for good. */
+  private async checkUpload(): Promise<void> {
+    const { request, method } = this.plan;
+    if (takesOneRequest(method) || request.rawRequest || request.clientScript?.body) return;
+    if (await this.exchange.strandsUpload()) {
+      this.report.complain(
+        "upload-stranded",
+        "the upload is neither read nor reset, so a client that is still sending never gets the answer",
+      );
     }
   }
 

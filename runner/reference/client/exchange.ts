@@ -39,6 +39,11 @@ export abstract class ClientExchange extends Channel {
   /** Sends the request headers without waiting for the body. HTTP/2 does so unasked. */
   sendHead(): void {}
 
+  /** Whether the server, having ended its response, keeps part of the request from ever being sent. */
+  async strandsUpload(): Promise<boolean> {
+    return false;
+  }
+
   /** Cancels the call, and tells the server. */
   abort(reason: CallFailure): void {
     this.abortedWith ??= reason;

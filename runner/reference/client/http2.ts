@@ -1,4 +1,5 @@
 import http2 from "node:http2";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Protocol } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { CutKind } from "../../gen/rpcparity/v1/wire_pb.js";
 import { type Fields, fieldsOfRaw } from "../../wire/fields.js";
@@ -49,6 +50,9 @@ function mayGetLongHeaders(plan: Plan, bytes: number): boolean {
   return (fails && plan.dialect.protocol !== Protocol.CONNECT) || values.join("").length > RISKY_HEADER_BYTES;
 }
 
+const STRANDED_TURNS = 100;
+const STRANDED_TURN_MS = 20;
+
 class Http2Exchange extends ClientExchange {
   private readonly stream: http2.ClientHttp2Stream;
   private readonly canceller: AbortController | undefined;
@@ -97,6 +101,13 @@ class Http2Exchange extends ClientExchange {
     if (reset) resetSafely(() => this.sendReset());
     stream.resume();
     this.connection.giveBack(this.bytes, { succeeded, reset });
+  }
+
+  override async strandsUpload(): Promise<boolean> {
+    const isWaiting = (): boolean => !this.stream.closed && !this.stream.destroyed && this.stream.writableLength > 0;
+    // Counted in turns and not by the clock, so that a pause of this process is not held against the server.
+    for (let turn = 0; turn < STRANDED_TURNS && isWaiting(); turn++) await sleep(STRANDED_TURN_MS);
+    return isWaiting();
   }
 
   reset(http2Code: number): void {
