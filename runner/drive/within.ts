@@ -1,12 +1,7 @@
-/** The promise's value, or undefined if it takes longer than `ms`. An infinite limit never ends the wait. */
+import { TIMED_OUT, within as withinOrTimedOut } from "../observe/wait.js";
+
+/** The promise's value, or undefined if it takes longer than `ms`. */
 export async function within<Value>(ms: number, promise: PromiseLike<Value>): Promise<Value | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  const limit = new Promise<undefined>((resolve) => {
-    if (Number.isFinite(ms)) timer = setTimeout(() => resolve(undefined), ms);
-  });
-  try {
-    return await Promise.race([promise, limit]);
-  } finally {
-    clearTimeout(timer);
-  }
+  const result = await withinOrTimedOut(ms, promise);
+  return result === TIMED_OUT ? undefined : result;
 }

@@ -10,20 +10,10 @@ import {
   toBinary,
   toJson,
 } from "@bufbuild/protobuf";
-import * as wellKnown from "@bufbuild/protobuf/wkt";
 import { ConnectError } from "@connectrpc/connect";
 import { codeName } from "../contract/codes.js";
+import { WELL_KNOWN_FILES } from "../contract/well-known.js";
 import type { CallError, Detail, Json, Metadata } from "../recording/observation.js";
-
-const WELL_KNOWN_FILES = [
-  wellKnown.file_google_protobuf_any,
-  wellKnown.file_google_protobuf_duration,
-  wellKnown.file_google_protobuf_empty,
-  wellKnown.file_google_protobuf_field_mask,
-  wellKnown.file_google_protobuf_struct,
-  wellKnown.file_google_protobuf_timestamp,
-  wellKnown.file_google_protobuf_wrappers,
-];
 
 const registries = new WeakMap<DescFile, Registry>();
 

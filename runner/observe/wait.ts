@@ -3,11 +3,11 @@ const { setTimeout, clearTimeout } = globalThis;
 
 export const TIMED_OUT: unique symbol = Symbol("timed out");
 
-/** The promise's result, or `TIMED_OUT`. Leaves no timer behind. */
-export async function within<T>(limitMs: number, promise: Promise<T>): Promise<T | typeof TIMED_OUT> {
+/** The promise's result, or `TIMED_OUT`. Leaves no timer behind. An infinite limit never ends the wait. */
+export async function within<T>(limitMs: number, promise: PromiseLike<T>): Promise<T | typeof TIMED_OUT> {
   let timer: NodeJS.Timeout | undefined;
   const limit = new Promise<typeof TIMED_OUT>((resolve) => {
-    timer = setTimeout(resolve, limitMs, TIMED_OUT);
+    if (Number.isFinite(limitMs)) timer = setTimeout(resolve, limitMs, TIMED_OUT);
   });
   try {
     return await Promise.race([promise, limit]);

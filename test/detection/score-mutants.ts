@@ -10,7 +10,7 @@ export interface MutantScore {
   outcome: "killed" | "killed by timeout" | "survived";
 }
 
-/** The peer's form makes no in-process call, so the handlers that the client hosts for those are left out. */
+/** The `--mode` form makes no in-process call, so the handlers that the client hosts for those are left out. */
 const PATCHES: Readonly<Record<Role, Patch[]>> = {
   client: [["client-under-test/connect-es/client.ts", "if (request.inProcess)", "if (false)"]],
   server: [],
