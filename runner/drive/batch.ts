@@ -143,10 +143,6 @@ export class Batch {
   }
 
   private entryFor(call: PlannedCall, encoder: RequestEncoder, counts = true): Entry {
-    let end!: Job["end"];
-    const ended = new Promise<JobEnd>((resolve) => {
-      end = resolve;
-    });
     const nextAttempt: Job["nextAttempt"] = () => {
       const number = (this.pairing.sent.get(call.run.name) ?? 0) + 1;
       this.pairing.sent.set(call.run.name, number);
@@ -154,9 +150,14 @@ export class Batch {
       const name = number === 1 ? call.run.name : `${call.run.name}#${number}`;
       return { name, frame: encoder.frame(call, name) };
     };
-    const done = ended.then(async (how) => {
+    const record = async (how: JobEnd): Promise<void> => {
       const outcome = await this.outcome(call, how);
       if (counts) this.sink.attempt(call.run, outcome);
+    };
+    let end!: Job["end"];
+    // A promise that settled with the answer would hold every answer in memory until the batch is over.
+    const done = new Promise<void>((resolve) => {
+      end = (how) => resolve(Promise.resolve(how).then(record));
     });
     const followsHang = (): boolean => this.pairing.everHung ?? false;
     return { job: { scriptedMs: call.case.scriptedMs, followsHang, nextAttempt, end }, done };

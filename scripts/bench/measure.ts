@@ -33,7 +33,8 @@ export async function measure(
   const sampler = setInterval(() => {
     peakKb = Math.max(peakKb, Number(/VmHWM:\s*(\d+)/.exec(read(`/proc/${pid}/status`))?.[1] ?? 0));
     for (const child of childrenOf(pid)) {
-      if (program.length === 0 || !read(`/proc/${child}/cmdline`).startsWith(program.join("\0"))) continue;
+      // By its last word, since a shim may have replaced the executable.
+      if (!read(`/proc/${child}/cmdline`).endsWith(`${program.at(-1)}\0`)) continue;
       programCpu.set(child, Math.max(programCpu.get(child) ?? 0, treeCpu(child)));
     }
   }, SAMPLE_MS);
