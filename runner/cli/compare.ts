@@ -2,7 +2,7 @@
 import { compareRecordings } from "../compare/comparison.js";
 import { openRecording } from "../recording/reader.js";
 import { comparisonText, hasChanged } from "../report/comparison-text.js";
-import { styleFor } from "../report/text.js";
+import { firstLine, styleFor } from "../report/text.js";
 
 export function compare(oldPath: string, newPath: string): void {
   const [before, after] = [openRecording(oldPath), openRecording(newPath)];
@@ -18,8 +18,4 @@ export function compare(oldPath: string, newPath: string): void {
   ];
   process.stdout.write(comparisonText(comparison, [before, after], problems, styleFor(process.stdout)));
   process.exitCode = hasChanged(comparison) || problems.length > 0 ? 1 : 0;
-}
-
-function firstLine(text: string): string {
-  return text.split("\n")[0] ?? "";
 }

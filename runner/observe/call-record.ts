@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { DescMessage, DescMethod, Registry } from "@bufbuild/protobuf";
 import { ConnectError } from "@connectrpc/connect";
-import type { Call, CallJournal, HandlerJournal, Json, JsonObject } from "../recording/observation.js";
+import { isObject } from "../judge/tree.js";
+import type { Call, CallJournal, HandlerJournal, Json } from "../recording/observation.js";
 import { snapshotError, snapshotMessage, snapshotMetadata } from "./snapshot.js";
 
 /** A message as it was when it passed, beside the object itself, which the other side may still hold. */
@@ -100,8 +101,4 @@ function changedFields(before: Json, after: Json): string[] {
   if (isDeepStrictEqual(before, after)) return [];
   if (!isObject(before) || !isObject(after)) return ["value"];
   return Object.keys({ ...before, ...after }).filter((key) => !isDeepStrictEqual(before[key], after[key]));
-}
-
-function isObject(json: Json): json is JsonObject {
-  return typeof json === "object" && json !== null && !Array.isArray(json);
 }
