@@ -2,10 +2,11 @@
 import { HTTPVersionSchema, ProtocolSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { PlannedCall } from "../plan/planned-call.js";
 import type { Outcome } from "../recording/records.js";
-import type { ClientLane } from "./client-lane.js";
-import { isSleeper, type Job, type JobEnd } from "./job.js";
+import { isSleeper, type JobEnd } from "./job.js";
+import { JobGroup } from "./job-group.js";
 import type { DriveOptions } from "./options.js";
 import { outcomeOf } from "./outcome.js";
+import type { Pairing } from "./pairing.js";
 import { reach } from "./reach.js";
 import { type Keys, RequestEncoder, serverRequest } from "./requests.js";
 import { type ReadyServer, stopServer } from "./server-pool.js";
@@ -13,31 +14,12 @@ import type { ServerProcess } from "./server-process.js";
 import { within } from "./within.js";
 import type { Sink } from "./workload.js";
 
-/** What the batches of one client and server know of each other, so that a hopeless pair is not tried over and over. */
-export interface Pairing {
-  lane: ClientLane;
-  /** Gives a process that can be asked to listen. Absent for in-process calls. */
-  serverProcess?(): ServerProcess;
-  everStarted: boolean;
-  everAnswered: boolean;
-  everHung?: true;
-  failure?: string;
-  /** How often each run has been sent, by its name. */
-  sent: Map<string, number>;
-  active: Set<Batch>;
-}
-
 /** The first call opens connections and warms both programs, before any call that races a clock is sent. */
 const WARM_UP_LIMIT_MS = 1000;
 const SLOW_FAILURE_MS = 5000;
 
-interface Entry {
-  job: Job;
-  done: Promise<void>;
-}
-
 export class Batch {
-  private readonly jobs = new Set<Job>();
+  private readonly groups: JobGroup[] = [];
   private server: ServerProcess | undefined;
   private address: ReadyServer["address"] | undefined;
   private hung = false;
@@ -58,16 +40,16 @@ export class Batch {
 
   /** Uses `kept` in place of a new server. With `keep`, returns a server that has behaved and leaves it running. */
   async run(keys: Keys, kept: ReadyServer | undefined, keep: boolean): Promise<ReadyServer | undefined> {
-    this.answered = kept !== undefined;
+    this.answered = kept !== undefined && this.pairing.everAnswered;
     const encoder = await this.start(keys, kept);
     if (typeof encoder === "string") {
       const unsent = this.server === undefined && this.pairing.lane.failure !== undefined;
       for (const { run } of this.calls) this.sink.attempt(run, { kind: "errored", message: encoder, unsent });
       return kept;
     }
-    this.pairing.active.add(this);
+    this.pairing.active.add(this.abandon);
     await this.makeCalls(encoder);
-    this.pairing.active.delete(this);
+    this.pairing.active.delete(this.abandon);
     const { server, address } = this;
     server?.watchers.delete(this.abandon);
     if (keep && server?.isRunning && address && !this.failure && !this.hung) return { server, address };
@@ -85,8 +67,8 @@ export class Batch {
     const failure = pairing.lane.failure ?? pairing.failure;
     if (failure) return failure;
     if (!pairing.serverProcess) return new RequestEncoder(undefined, keys, options);
-    if (kept) return this.use(kept, keys);
     const [first] = this.calls;
+    if (kept && pairing.hasSent(first.run)) return this.use(kept, keys);
     options.log?.server({
       runCount: this.calls.length,
       standIn: first.run.standIn ?? false,
@@ -94,6 +76,7 @@ export class Batch {
       protocol: ProtocolSchema.value[first.setting.protocol].name,
       tls: first.run.at.tls ?? "off",
     });
+    if (kept) return this.use(kept, keys);
     if (first.server.location) {
       const reached = await reach(first.server.location, first.setting.version, options.patient);
       return typeof reached === "string" ? reached : new RequestEncoder(reached, keys, options);
@@ -118,49 +101,41 @@ export class Batch {
 
   private async makeCalls(encoder: RequestEncoder): Promise<void> {
     const { lane } = this.pairing;
-    const entries = this.calls.map((call) => this.entryFor(call, encoder));
-    const quick = entries.find(({ job }) => !isSleeper(job));
-    const warmUp = quick ?? this.rehearsal(encoder);
-    if (warmUp) {
-      this.jobs.add(warmUp.job);
-      lane.submitFirst(warmUp.job);
-      await (quick ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
-    }
-    const rest = entries.filter((entry) => entry !== warmUp).map(({ job }) => job);
-    for (const job of rest) this.jobs.add(job);
+    const quick = this.calls.find((call) => !isSleeper(call.case));
+    const warmUp = this.group(quick ? [quick] : this.rehearsal(), encoder, quick !== undefined);
+    for (const job of warmUp.jobs) lane.submitFirst(job);
+    await (quick ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
+    const others = this.calls.filter((call) => call !== quick);
+    const rest = this.group(others, encoder, true);
     const failure = this.failure ?? this.pairing.failure;
-    if (failure) for (const job of rest) job.end({ kind: "errored", message: failure, unsent: false });
-    else lane.submit(rest);
-    await Promise.all(entries.map(({ done }) => done));
+    if (failure) for (const job of rest.jobs) job.end({ kind: "errored", message: failure, unsent: false });
+    else lane.submit(rest.jobs);
+    await Promise.all([warmUp.done, rest.done]);
   }
 
   /** A repeat may meet a server that has just started, and would then fare worse than it did under load. */
-  private rehearsal(encoder: RequestEncoder): Entry | undefined {
+  private rehearsal(): PlannedCall[] {
     const [call] = this.calls;
-    if (!this.server || !call.case.record.timingSensitive || !this.pairing.sent.has(call.run.name)) return undefined;
+    if (!this.server || !call.case.record.timingSensitive || !this.pairing.hasSent(call.run)) return [];
     this.unsent++;
-    return this.entryFor(call, encoder, false);
+    return [call];
   }
 
-  private entryFor(call: PlannedCall, encoder: RequestEncoder, counts = true): Entry {
-    const nextAttempt: Job["nextAttempt"] = () => {
-      const number = (this.pairing.sent.get(call.run.name) ?? 0) + 1;
-      this.pairing.sent.set(call.run.name, number);
-      if (--this.unsent === 0) this.allSent();
-      const name = number === 1 ? call.run.name : `${call.run.name}#${number}`;
-      return { name, frame: encoder.frame(call, name) };
-    };
-    const record = async (how: JobEnd): Promise<void> => {
-      const outcome = await this.outcome(call, how);
-      if (counts) this.sink.attempt(call.run, outcome);
-    };
-    let end!: Job["end"];
-    // A promise that settled with the answer would hold every answer in memory until the batch is over.
-    const done = new Promise<void>((resolve) => {
-      end = (how) => resolve(Promise.resolve(how).then(record));
+  private group(calls: PlannedCall[], encoder: RequestEncoder, counts: boolean): JobGroup {
+    const group = new JobGroup(calls, {
+      followsHang: () => this.pairing.everHung,
+      nextAttempt: (call) => {
+        if (--this.unsent === 0) this.allSent();
+        const name = this.pairing.nameAttempt(call.run);
+        return { name, frame: encoder.frame(call, name) };
+      },
+      record: async (call, end) => {
+        const outcome = await this.outcome(call, end);
+        if (counts) this.sink.attempt(call.run, outcome);
+      },
     });
-    const followsHang = (): boolean => this.pairing.everHung ?? false;
-    return { job: { scriptedMs: call.case.scriptedMs, followsHang, nextAttempt, end }, done };
+    this.groups.push(group);
+    return group;
   }
 
   private outcome(call: PlannedCall, end: JobEnd): Outcome | Promise<Outcome> {
@@ -183,10 +158,11 @@ export class Batch {
     const pair = `client ${client.name} and server ${server.name}`;
     const report = (what: string): string => this.server?.report(what) ?? `server ${server.name} ${what}`;
     if (pairing.lane.isOutOfPatience || !pairing.everAnswered) {
-      pairing.failure ??= pairing.everAnswered
-        ? `calls between ${pair} kept hanging, so the rest were given up`
-        : report(`answered no call from client ${client.name}, so the rest were given up`);
-      for (const batch of pairing.active) batch.abandon(pairing.failure);
+      pairing.giveUp(
+        pairing.everAnswered
+          ? `calls between ${pair} kept hanging, so the rest were given up`
+          : report(`answered no call from client ${client.name}, so the rest were given up`),
+      );
     } else if (!this.answered) {
       this.abandon(
         report(`answered no call from client ${client.name} on ${run.at.transport}, so the rest were given up`),
@@ -197,6 +173,6 @@ export class Batch {
   private readonly abandon = (message: string): void => {
     if (this.failure) return;
     this.failure = message;
-    this.pairing.lane.abandon((job) => this.jobs.has(job), message);
+    this.pairing.lane.abandon((job) => this.groups.some((group) => group.has(job)), message);
   };
 }

@@ -3,14 +3,15 @@ import { type Credentials, makeCredentials } from "../contract/certificates.js";
 import { HTTPVersion } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { file_connectrpc_conformance_v1_service } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import { groupBy } from "../judge/group-by.js";
-import type { Implementation } from "../plan/implementation.js";
+import { type Implementation, isReference } from "../plan/implementation.js";
 import type { CallPlan, PlannedCall } from "../plan/planned-call.js";
 import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
-import { Batch, type Pairing } from "./batch.js";
+import { Batch } from "./batch.js";
 import type { Launch } from "./child.js";
 import { ClientLane } from "./client-lane.js";
 import { prepareLaunch } from "./launch.js";
 import type { DriveOptions } from "./options.js";
+import { Pairing } from "./pairing.js";
 import type { Keys } from "./requests.js";
 import { ServerPool } from "./server-pool.js";
 import { Slots } from "./slots.js";
@@ -54,30 +55,25 @@ export class CallWorkload implements Workload {
   async drive(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
     const calls = runs.flatMap((run) => this.plan.calls.get(run) ?? []);
     await this.prepare(calls, sink);
-    const { maxServers, keepServers = false, parallel = Number.POSITIVE_INFINITY } = this.options;
+    const { maxServers, keepServers = false } = this.options;
     const live = new Slots(pace === "alone" ? 1 : (maxServers ?? DEFAULT_LIVE_SERVERS));
     const busy = new Slots(maxServers ?? DEFAULT_BUSY_SERVERS);
     // Kept servers go before they are stopped to make room. Those without TLS have work while the keys are being made.
-    const needsStart = (call: PlannedCall): number => Number(!this.servers.has(batchKey(call)));
-    const batches = [...groupBy(calls, batchKey).values()].sort(
+    const needsStart = (call: PlannedCall): number => Number(!this.servers.has(serverKey(call)));
+    const byServer = [...groupBy(calls, serverKey).values()].sort(
       ([a], [b]) => needsStart(a) - needsStart(b) || Number(a.setting.tls) - Number(b.setting.tls),
     );
     await Promise.all(
-      batches.map(async (batch) => {
+      byServer.map(async (served) => {
         const releaseLive = await live.take();
         const releaseBusy = await busy.take();
-        const pairing = this.pairingFor(batch[0]);
-        if (typeof pairing === "string") {
-          for (const { run } of batch) sink.attempt(run, { kind: "errored", message: pairing });
-        } else {
-          pairing.lane.limit = Math.min(parallel, CALLS_IN_FLIGHT[pace]);
-          const keys = await this.keysFor(batch[0]);
-          const berth = pairing.serverProcess
-            ? await this.servers.enter(batchKey(batch[0]), maxServers ?? DEFAULT_KEPT_SERVERS, sink)
-            : undefined;
-          const calling = new Batch(batch, pairing, sink, this.options, releaseBusy);
-          const reusable = await calling.run(keys, berth?.kept, keepServers || pace !== "full");
-          berth?.leave(reusable);
+        // A stand-in goes first: the reference client's malformed requests might leave the server in a bad way.
+        const batches = [...groupBy(served, ({ client }) => client).values()].sort(
+          ([a], [b]) => Number(isReference(a.client)) - Number(isReference(b.client)),
+        );
+        for (const batch of batches) {
+          const keep = keepServers || pace !== "full" || batch !== batches.at(-1);
+          await this.runBatch(batch, { pace, keep, allSent: releaseBusy }, sink);
         }
         releaseBusy();
         releaseLive();
@@ -91,8 +87,27 @@ export class CallWorkload implements Workload {
     await this.servers.close(sink);
   }
 
+  private async runBatch(
+    calls: [PlannedCall, ...PlannedCall[]],
+    { pace, keep, allSent }: { pace: Pace; keep: boolean; allSent(): void },
+    sink: Sink,
+  ): Promise<void> {
+    const { maxServers = DEFAULT_KEPT_SERVERS, parallel = Number.POSITIVE_INFINITY } = this.options;
+    const [first] = calls;
+    const pairing = this.pairingFor(first);
+    if (typeof pairing === "string") {
+      for (const { run } of calls) sink.attempt(run, { kind: "errored", message: pairing });
+      return;
+    }
+    pairing.lane.limit = Math.min(parallel, CALLS_IN_FLIGHT[pace]);
+    const keys = await this.keysFor(first);
+    const berth = pairing.serverProcess && (await this.servers.enter(serverKey(first), maxServers, sink));
+    const reusable = await new Batch(calls, pairing, sink, this.options, allSent).run(keys, berth?.kept, keep);
+    berth?.leave(reusable);
+  }
+
   private pairingFor(call: PlannedCall): Pairing | string {
-    const key = pairKey(call);
+    const key = [call.client.name, call.server.name, call.inProcess].join("\n");
     const clientLaunch = this.launches.get(call.client) ?? "";
     const serverLaunch = call.inProcess ? undefined : this.launches.get(call.server);
     if (typeof clientLaunch === "string") return clientLaunch;
@@ -101,14 +116,9 @@ export class CallWorkload implements Workload {
     this.lanes.set(call.client, lane);
     // A limit on servers is a limit on what listens, and a shared process never stops listening.
     const shared = call.server.extensions.has("reuse") && this.options.maxServers === undefined;
-    const pairing: Pairing = this.pairings.get(key) ?? {
-      lane,
-      serverProcess: serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options)),
-      everStarted: false,
-      everAnswered: false,
-      sent: new Map(),
-      active: new Set(),
-    };
+    const pairing =
+      this.pairings.get(key) ??
+      new Pairing(lane, serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options)));
     this.pairings.set(key, pairing);
     return pairing;
   }
@@ -127,13 +137,10 @@ export class CallWorkload implements Workload {
   }
 }
 
-function pairKey({ client, server, inProcess }: PlannedCall): string {
-  return [client.name, server.name, inProcess].join("\n");
-}
-
-function batchKey(call: PlannedCall): string {
-  const { at } = call.run;
+/** The calls that go to one server. A stand-in client shares the reference client's, which saves a start. */
+function serverKey({ client, server, run: { at, standIn }, case: scripted, setting }: PlannedCall): string {
+  const caller = standIn || isReference(client) ? "" : client.name;
   // A client chooses its own connections, so only a server of its own keeps such a run from breaking others.
-  const apart = call.case.breaksConnection && call.setting.version === HTTPVersion.HTTP_VERSION_2;
-  return [pairKey(call), at.transport, at.tls, apart && call.case.record.name + JSON.stringify(at)].join("\n");
+  const apart = scripted.breaksConnection && setting.version === HTTPVersion.HTTP_VERSION_2;
+  return [caller, server.name, at.transport, at.tls, apart && scripted.record.name + JSON.stringify(at)].join("\n");
 }

@@ -18,6 +18,6 @@ export interface Job {
 }
 
 /** A call that mostly waits costs nothing while it does, so it is sent early and soon stops counting as load. */
-export function isSleeper(job: Job): boolean {
-  return job.scriptedMs >= 50;
+export function isSleeper({ scriptedMs }: Pick<Job, "scriptedMs">): boolean {
+  return scriptedMs >= 50;
 }

@@ -26,6 +26,8 @@ export function noteEnded(pid: number): void {
 function startReaper(): Writable {
   const child = spawn(process.execPath, [join(packageRoot, "dist", "reaper.js"), mark], {
     stdio: ["pipe", "ignore", "ignore"],
+    // Node would load these at its start, for a process that opens no connection.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     detached: true,
     windowsHide: true,
   });

@@ -1,5 +1,6 @@
 // The frames that programs are sent.
-import { create, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { create, type DescField, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { BinaryWriter, WireType } from "@bufbuild/protobuf/wire";
 import type { Credentials } from "../contract/certificates.js";
 import {
   ATTEMPT_HEADER,
@@ -15,6 +16,7 @@ import {
   ServerCompatRequestSchema,
   type ServerCompatResponse,
 } from "../gen/connectrpc/conformance/v1/server_compat_pb.js";
+import { HeaderSchema, RawHTTPRequestSchema } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import type { PlannedCall } from "../plan/planned-call.js";
 import type { DriveOptions } from "./options.js";
 
@@ -67,8 +69,7 @@ export class RequestEncoder {
     const key = [call.setting.codec, call.setting.compression, ...written].join();
     const setting = this.settings.get(key) ?? this.encodeSetting(call);
     this.settings.set(key, setting);
-    const name = encode(call, { testName: attempt }, [{ name: ATTEMPT_HEADER, value: [attemptHeaderValue(attempt)] }]);
-    return encodeFrame(encodedRequest, name, setting);
+    return encodeFrame(encodedRequest, encodeName(attempt, rawRequest !== undefined), setting);
   }
 
   private encodeSetting(call: PlannedCall): Uint8Array {
@@ -100,6 +101,27 @@ export class RequestEncoder {
 /** The name itself, with percent escapes for whatever a header cannot carry unchanged. */
 export function attemptHeaderValue(attempt: string): string {
   return attempt.replace(/[^ -~]+|^ | $/g, (text) => Buffer.from(text).toString("hex").replace(/../g, "%$&"));
+}
+
+const nameWriter = new BinaryWriter();
+
+/** What `encode` gives for a name and its header. It is made for every call, and this way takes a fifth of the time. */
+function encodeName(attempt: string, raw: boolean): Uint8Array {
+  const open = ({ number }: DescField): BinaryWriter => nameWriter.tag(number, WireType.LengthDelimited);
+  const addHeader = (list: DescField): void => {
+    open(list).fork();
+    open(HeaderSchema.field.name).string(ATTEMPT_HEADER);
+    open(HeaderSchema.field.value).string(attemptHeaderValue(attempt)).join();
+  };
+  const { testName, requestHeaders, rawRequest } = ClientCompatRequestSchema.field;
+  open(testName).string(attempt);
+  addHeader(requestHeaders);
+  if (raw) {
+    open(rawRequest).fork();
+    addHeader(RawHTTPRequestSchema.field.headers);
+    nameWriter.join();
+  }
+  return nameWriter.finish();
 }
 
 function encode(call: PlannedCall, part: RequestPart, headers: HeaderInit[]): Uint8Array {

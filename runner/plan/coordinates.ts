@@ -1,6 +1,7 @@
 // Settings, in the words that users read and type.
 import { Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Coordinates } from "../recording/records.js";
+import type { Pair } from "./planned-call.js";
 import type { ConfigSetting } from "./settings.js";
 
 /** In the order of their enum numbers, from 1. */
@@ -13,17 +14,13 @@ const PROTOCOL_NAMES: Partial<Record<Protocol, string>> = {
   [Protocol.GRPC_WEB]: "grpc-web",
 };
 
-export type SettingCoordinates = Required<Omit<Coordinates, "client" | "server" | "side">>;
-
-export function coordinatesOf({
-  protocol,
-  version,
-  codec,
-  compression,
-  tls,
-  clientCerts,
-}: ConfigSetting): SettingCoordinates {
+export function coordinatesOf(
+  { protocol, version, codec, compression, tls, clientCerts }: ConfigSetting,
+  { client, server }: Pair,
+): Required<Omit<Coordinates, "side">> {
   return {
+    client: client.name,
+    server: server.name,
     transport: `${PROTOCOL_NAMES[protocol]}-h${version}`,
     codec: CODEC_NAMES[codec - 1] ?? String(codec),
     compression: COMPRESSION_NAMES[compression - 1] ?? String(compression),

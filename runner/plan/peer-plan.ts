@@ -8,7 +8,7 @@ import { alongAxes } from "./axes.js";
 import { coordinatesOf } from "./coordinates.js";
 import { type RunFilter, refuseUnmatched } from "./filter.js";
 import type { Permutation } from "./peer-permutations.js";
-import { addCase, type CallPlan, missingExtension, type Pair, type PlannedCall } from "./planned-call.js";
+import { addCase, type CallPlan, missingExtension, type Pair, type PlannedCall, plannedCall } from "./planned-call.js";
 import { type ScriptedCase, scriptedCase } from "./scripted-case.js";
 
 export interface PeerPlanOptions {
@@ -67,19 +67,13 @@ function callFor(
 ): PlannedCall {
   const { name, setting, standIn } = permutation;
   const pair = standIn ? options.standInPair(setting.protocol) : options.pair;
-  const at = { client: pair.client.name, server: pair.server.name, ...coordinatesOf(setting) };
+  const run = { name, at: coordinatesOf(setting, pair), known, standIn: standIn || undefined };
   const lack = missingExtension(scripted, pair);
   const skip =
     setting.version === HTTPVersion.HTTP_VERSION_3
       ? http3Skip(permutation)
       : lack && { skipped: lack, unsupported: true };
-  return {
-    ...pair,
-    run: { name, at, known, standIn: standIn || undefined, ...skip },
-    case: scripted,
-    setting,
-    inProcess: false,
-  };
+  return plannedCall(pair, scripted, setting, Object.assign(run, skip));
 }
 
 function http3Skip({ name, suite }: Permutation): Pick<RunRecord, "skipped" | "required"> {

@@ -1,3 +1,4 @@
+import { IN_PROCESS } from "../contract/transports.js";
 import type { PlannedCase, RunRecord } from "../recording/records.js";
 import type { Implementation } from "./implementation.js";
 import type { ScriptedCase } from "./scripted-case.js";
@@ -19,6 +20,16 @@ export interface PlannedCall extends Pair {
 export interface CallPlan {
   cases: PlannedCase[];
   calls: Map<RunRecord, PlannedCall>;
+}
+
+/** Field by field: in V8, an object that is made by spreading another takes several times the memory. */
+export function plannedCall(
+  { client, server }: Pair,
+  scripted: ScriptedCase,
+  setting: ConfigSetting,
+  run: RunRecord,
+): PlannedCall {
+  return { client, server, run, case: scripted, setting, inProcess: run.at.transport === IN_PROCESS };
 }
 
 /** Adds a case to a plan, unless the filter has left it no run. `planned` counts its runs before the filter. */

@@ -5,11 +5,11 @@ import { type TestCase, TestSuite_TestMode } from "../gen/connectrpc/conformance
 import { groupBy } from "../judge/group-by.js";
 import type { Coordinates, RunRecord } from "../recording/records.js";
 import { alongAxes } from "./axes.js";
-import { coordinatesOf, type SettingCoordinates } from "./coordinates.js";
+import { coordinatesOf } from "./coordinates.js";
 import type { RunFilter } from "./filter.js";
 import { type Implementation, isReference } from "./implementation.js";
 import { fitsCase, isRelevant } from "./peer-permutations.js";
-import { addCase, type CallPlan, missingExtension, type Pair, type PlannedCall } from "./planned-call.js";
+import { addCase, type CallPlan, missingExtension, type Pair, type PlannedCall, plannedCall } from "./planned-call.js";
 import { type ScriptedCase, scriptedCase } from "./scripted-case.js";
 import type { ConfigSetting } from "./settings.js";
 import type { Suite } from "./suite-file.js";
@@ -30,7 +30,7 @@ export interface RunPlanOptions {
 /** A way for a pair to talk, with the stream types that each side can use there. */
 interface Channel {
   setting: ConfigSetting;
-  at: SettingCoordinates;
+  at: ReturnType<typeof coordinatesOf>;
   streamTypes: Record<keyof Pair, Set<StreamType>>;
 }
 
@@ -74,7 +74,13 @@ function channelsOf({ client, server }: Pair, { codecs, compressions }: RunPlanO
       const theirs = served.get(key);
       const [setting] = settings;
       return theirs
-        ? [{ setting, at: coordinatesOf(setting), streamTypes: { client: typesOf(settings), server: typesOf(theirs) } }]
+        ? [
+            {
+              setting,
+              at: coordinatesOf(setting, { client, server }),
+              streamTypes: { client: typesOf(settings), server: typesOf(theirs) },
+            },
+          ]
         : [];
     })
     .filter(
@@ -108,14 +114,15 @@ function callOn(
   testCase: TestCase,
   options: RunPlanOptions,
 ): PlannedCall {
-  const at = { client: pair.client.name, server: pair.server.name, ...channel.at };
+  const { at, setting } = channel;
   const streamType = testCase.request?.streamType ?? StreamType.UNARY;
-  const run = {
-    name: runName(scripted.record.name, at),
-    at,
-    ...whySkipped(channel, streamType, pair, scripted, options),
-  };
-  return { ...pair, run, case: scripted, setting: channel.setting, inProcess: at.transport === IN_PROCESS };
+  const run = { name: runName(scripted.record.name, at), at };
+  return plannedCall(
+    pair,
+    scripted,
+    setting,
+    Object.assign(run, whySkipped(channel, streamType, pair, scripted, options)),
+  );
 }
 
 function whySkipped(

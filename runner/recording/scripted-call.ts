@@ -40,15 +40,18 @@ export function metadataOf(headers: { name: string; value: string[] }[]): Metada
 /** Reads the reports of one case, whose request messages it knows again when they are echoed. */
 export class ScriptedCallReader {
   private readonly labels = new Map<string, string>();
+  private readonly labelled: { message: Any; label: string }[];
 
   constructor(
     private readonly method: string,
     sent: Any[],
   ) {
-    for (const [index, message] of sent.entries()) {
+    this.labelled = sent.map((message, index) => {
       const key = keyOf(typeNameOf(message), message.value);
-      if (!this.labels.has(key)) this.labels.set(key, `request ${index + 1}`);
-    }
+      const label = this.labels.get(key) ?? `request ${index + 1}`;
+      this.labels.set(key, label);
+      return { message, label };
+    });
   }
 
   /** `journal` is null when the server keeps journals and no handler wrote one. */
@@ -84,7 +87,7 @@ export class ScriptedCallReader {
     return {
       headers: metadataOf(requestHeaders),
       timeoutMs: timeoutMs === undefined ? undefined : Number(timeoutMs),
-      requests: requests.map((request) => this.request(request)),
+      requests: requests.map((request, index) => this.request(request, index)),
       query: connectGetInfo && metadataOf(connectGetInfo.queryParams),
     };
   }
@@ -95,7 +98,7 @@ export class ScriptedCallReader {
       ran: true,
       headers: metadataOf(journal.requestHeaders),
       timeoutMs: journal.timeoutMs === undefined ? undefined : Number(journal.timeoutMs),
-      requests: journal.requests.map((request) => this.request(request)),
+      requests: journal.requests.map((request, index) => this.request(request, index)),
       inputEnd: INPUT_ENDS[journal.inputEnd],
       cancelled: journal.cancelled,
       cleanedUp: journal.closed,
@@ -104,7 +107,11 @@ export class ScriptedCallReader {
   }
 
   /** The bytes nearly always match. Where they do not, another library may just order the fields differently. */
-  private request(message: Any): Json {
+  private request(message: Any, position: number): Json {
+    const likely = this.labelled[position];
+    if (likely?.message.typeUrl === message.typeUrl && Buffer.compare(likely.message.value, message.value) === 0) {
+      return likely.label;
+    }
     const type = typeNameOf(message);
     return (
       this.labels.get(keyOf(type, message.value)) ??

@@ -1,5 +1,5 @@
 // Each line of a recording ends in a checksum over itself and the line before, so that any damage shows where it is.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 const SUM_DIGITS = 8;
 const ENDING_BYTES = ',"sum":""}'.length + SUM_DIGITS;
@@ -23,7 +23,10 @@ export class Seals {
   }
 
   private endingFor(body: string | Buffer): string {
-    const sum = createHash("sha256").update(this.ending).update(body).digest("hex");
+    const sum = hash(
+      "sha256",
+      typeof body === "string" ? this.ending + body : Buffer.concat([Buffer.from(this.ending), body]),
+    );
     return `,"sum":"${sum.slice(0, SUM_DIGITS)}"}`;
   }
 }

@@ -2,8 +2,9 @@
 import type { Metadata, Observation } from "./observation.js";
 import type { Expectation } from "./records.js";
 
-const CREDENTIAL_NAME =
-  /^(?:(?:.*-)?(?:authorization|cookie|api-?key)|.+-(?:token|secret|password|credentials?|jwt))(?:-bin)?$/i;
+const [WHOLE_NAMES, SUFFIXES] = ["authorization|cookie|api-?key", "token|secret|password|credentials?|jwt"];
+const CREDENTIAL_NAME = new RegExp(`^(?:(?:.*-)?(?:${WHOLE_NAMES})|.+-(?:${SUFFIXES}))(?:-bin)?$`, "i");
+const CREDENTIAL_NAME_END = new RegExp(`(?:${WHOLE_NAMES}|${SUFFIXES})(?:-bin)?"`, "i");
 const LABEL = /<secret \d+>/g;
 
 /** A shorter secret occurs inside other text by chance, so it is only replaced where it stands as a word. */
@@ -48,6 +49,11 @@ export class Secrets {
         if (typeof value === "string") for (const part of credentialsIn(name, value)) this.add(part);
       }
     });
+  }
+
+  /** False if `learn` would find nothing in the value that has this JSON text, which is far quicker to search. */
+  static mayTeach(jsonText: string): boolean {
+    return CREDENTIAL_NAME_END.test(jsonText);
   }
 
   /** A copy of `json` with labels in place of secrets, or `json` itself while no secret is known. */

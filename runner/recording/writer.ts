@@ -4,7 +4,7 @@ import type { Header } from "./header.js";
 import { BLOB_MARK, BLOB_MARK_IN_JSON, type Place, Recording } from "./recording.js";
 import type { Attempt, PlannedCase } from "./records.js";
 import { Seals } from "./seal.js";
-import type { Secrets } from "./secrets.js";
+import { Secrets } from "./secrets.js";
 
 const SHORTEST_BLOB = 2048;
 
@@ -39,8 +39,12 @@ export class RecordingWriter {
   }
 
   addAttempt(caseIndex: number, { run, pace, outcome }: Attempt): void {
-    if (outcome.kind === "observed") this.secrets.learn(outcome.observation);
-    const place = this.appendWithBlobs({ attempt: caseIndex, run, pace, outcome: this.secrets.redact(outcome) });
+    const line = { attempt: caseIndex, run, pace, outcome };
+    const plain = JSON.stringify(line);
+    if (outcome.kind === "observed" && Secrets.mayTeach(plain)) this.secrets.learn(outcome.observation);
+    const safe = this.secrets.redact(outcome);
+    const place =
+      safe === outcome ? this.appendWithBlobs(line, plain) : this.appendWithBlobs({ ...line, outcome: safe });
     this.recording.cases[caseIndex]?.attempts.push(place);
     this.destination.takePlace();
   }
@@ -58,9 +62,8 @@ export class RecordingWriter {
     this.destination.takePlace();
   }
 
-  private appendWithBlobs(content: object): Place {
-    const plain = JSON.stringify(content);
-    if (plain.length < SHORTEST_BLOB && !plain.includes(BLOB_MARK_IN_JSON)) return this.append(plain);
+  private appendWithBlobs(content: object, plain: string = JSON.stringify(content)): Place {
+    if (!mayHoldLongString(plain) && !plain.includes(BLOB_MARK_IN_JSON)) return this.append(plain);
     const stow = (_key: string, value: unknown): unknown =>
       typeof value === "string" && (value.length >= SHORTEST_BLOB || value.startsWith(BLOB_MARK))
         ? this.stow(value)
@@ -83,4 +86,13 @@ export class RecordingWriter {
     this.size += bytes.length;
     return place;
   }
+}
+
+/** A long string covers a whole stretch of half its length, in which no string then begins or ends. */
+function mayHoldLongString(json: string): boolean {
+  const stretch = SHORTEST_BLOB / 2;
+  for (let at = 0; at + stretch <= json.length; at += stretch) {
+    if (!/[^\\]"/.test(json.slice(at, at + stretch))) return true;
+  }
+  return false;
 }

@@ -1,12 +1,15 @@
 import { type BodyScript, type Cut, CutKind } from "../gen/rpcparity/v1/wire_pb.js";
-import type { Compressor } from "../wire/compression/index.js";
 import { CONNECT_UNARY, type Dialect } from "../wire/dialect.js";
 import { encodeEnvelope, FLAG_COMPRESSED } from "../wire/envelope.js";
 import { encodeText } from "../wire/grpc-web/text.js";
 import type { Channel } from "./channel.js";
 
 /** The bytes that stand for one message in a body. */
-export function frameMessage(dialect: Dialect, compressor: Compressor | undefined, message: Uint8Array): Buffer {
+export function frameMessage(
+  dialect: Dialect,
+  compressor: { compress(data: Uint8Array): Uint8Array } | undefined,
+  message: Uint8Array,
+): Buffer {
   const data = compressor?.compress(message) ?? message;
   if (dialect === CONNECT_UNARY) return Buffer.from(data.buffer, data.byteOffset, data.length);
   return encodeEnvelope(compressor ? FLAG_COMPRESSED : 0, data);

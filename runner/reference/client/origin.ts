@@ -19,6 +19,9 @@ interface Credentials {
   key: Uint8Array;
 }
 
+/** Every curve of TLS 1.3. With its default of `auto`, Node takes four times as long to open a connection. */
+const CURVES = "X25519:P-256:P-384:P-521:X448";
+
 /** By their PEM text. A run has a handful, and each takes milliseconds to make. */
 const contexts = new Map<string, { id: number; context: SecureContext }>();
 let wrongCredentials: Promise<Credentials> | undefined;
@@ -45,7 +48,10 @@ function contextFor(trusted: Uint8Array, own: Credentials | undefined): { id: nu
   const [ca, cert] = [pem(trusted), own && pem(own.cert)];
   let entry = contexts.get(ca + cert);
   if (!entry) {
-    entry = { id: contexts.size, context: createSecureContext({ ca, cert, key: own && pem(own.key) }) };
+    entry = {
+      id: contexts.size,
+      context: createSecureContext({ ca, cert, key: own && pem(own.key), ecdhCurve: CURVES }),
+    };
     contexts.set(ca + cert, entry);
   }
   return entry;

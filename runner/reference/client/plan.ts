@@ -18,6 +18,7 @@ import { type Fields, fieldsOfList } from "../../wire/fields.js";
 import { frameMessage } from "../body-writer.js";
 import { methodAt, takesOneRequest } from "../methods.js";
 import { rawBody, rawContents } from "../raw-body.js";
+import { remembered } from "./remembered.js";
 
 export interface HttpRequest {
   readonly verb: string;
@@ -82,14 +83,20 @@ function encodeRequests(packed: readonly Any[], method: DescMethod, codec: Codec
     if (packedTypeName(typeUrl) !== method.input.typeName) {
       throw new Error(`${method.name} takes ${method.input.typeName}, and ${packedTypeName(typeUrl)} was given`);
     }
-    return codec === "proto" ? value : encodeMessage(codec, method.input, decodeMessage("proto", method.input, value));
+    if (codec === "proto") return value;
+    return remembered(typeUrl, value, () =>
+      encodeMessage(codec, method.input, decodeMessage("proto", method.input, value)),
+    );
   });
 }
 
 async function planRegular(shape: CallShape, path: string): Promise<HttpRequest> {
   const { request, dialect, codec, compression, messages } = shape;
   const compressor = await loadCompressor(compression);
-  const body = messages.map((message) => frameMessage(dialect, compressor, message));
+  const packer = compressor && {
+    compress: (message: Uint8Array) => remembered(compression, message, () => compressor.compress(message)),
+  };
+  const body = messages.map((message) => frameMessage(dialect, packer, message));
   const get = request.useGetHttpMethod && dialect === CONNECT_UNARY;
   const timeout = request.timeoutMs === undefined ? undefined : dialect.formatTimeout(request.timeoutMs);
 

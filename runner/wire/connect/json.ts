@@ -34,11 +34,11 @@ export function unknownKeys(object: JsonObject, known: readonly string[]): strin
 /** The text must be valid JSON, where a string is a key exactly if a colon follows. */
 function* duplicateKeys(text: string): Generator<string> {
   const open: Set<string>[] = [];
-  for (const [token, string, colon] of text.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")\s*(:?)|[{}]/g)) {
+  for (const [token, string = "", colon] of text.matchAll(/("[^"\\]*(?:\\.[^"\\]*)*")\s*(:?)|[{}]/g)) {
     if (token === "{") open.push(new Set());
     else if (token === "}") open.pop();
     else if (colon) {
-      const key: string = JSON.parse(string as string);
+      const key: string = string.includes("\\") ? JSON.parse(string) : string.slice(1, -1);
       if (open.at(-1)?.has(key)) yield key;
       open.at(-1)?.add(key);
     }

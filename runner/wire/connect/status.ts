@@ -1,5 +1,5 @@
 // Connect's JSON error, as the body of a unary response and inside an end-stream message.
-import { type DescMessage, equals, fromBinary, fromJson, type JsonValue } from "@bufbuild/protobuf";
+import { type DescMessage, equals, fromBinary, fromJson, type JsonValue, toBinary } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
 import { CODE_NAMES, codeName } from "../../contract/codes.js";
 import { conformanceRegistry } from "../../contract/registry.js";
@@ -98,6 +98,8 @@ function debugAgrees(schema: DescMessage, value: Uint8Array, debug: unknown): bo
   return forms.some((form) => {
     try {
       const shown = fromJson(schema, form as JsonValue, { registry });
+      // The same bytes settle it, at a fraction of the cost.
+      if (Buffer.compare(toBinary(schema, shown), value) === 0) return true;
       return equals(schema, shown, fromBinary(schema, value), { registry, unpackAny: true });
     } catch {
       return false;
