@@ -39,6 +39,7 @@ testCases:
         - { what: not-gzip, bytes: "120161" }
         # The gzip of those three bytes, with another checksum.
         - { what: wrong-checksum, bytes: 1f8b0800000000000003 13624c0400 00000000 03000000 }
+        - { what: no-checksum, bytes: 1f8b0800000000000003 13624c0400 }
       <<: [*raw, *fails]
       name: ${protocol}/${what}
       rule: "gRPC status codes, codes made by libraries: a message that cannot be decompressed fails the call"
@@ -49,6 +50,26 @@ testCases:
     name: ${protocol}/no-encoding-declared
     rule: "gRPC Compression, Test cases, and Connect protocol, Envelope-Flags: the compressed flag needs an encoding"
     rawRequest: { <<: *upload, headers: *plain, stream: { items: [*packed] } }
+
+  - for: [*connect, *grpc, *web]
+    <<: *raw
+    name: ${protocol}/identity-declared
+    rule: "gRPC over HTTP/2 and Connect protocol, Content-Coding: identity is an encoding that may be named"
+    requestMessages: [*first]
+    rawRequest:
+      {
+        <<: *upload,
+        headers: { <<: *plain, "${encoding}": identity },
+        stream: { items: [{ payload: { binaryMessage: *first } }] },
+      }
+
+  - for: [*connect, *grpc, *web]
+    <<: *raw
+    name: ${protocol}/unknown-encoding
+    rule: "gRPC Compression, and Connect protocol, Content-Encoding: an encoding that a server lacks gives unimplemented"
+    rawRequest: { <<: *upload, headers: { <<: *plain, "${encoding}": knot }, stream: { items: [*packed] } }
+    expectedResponse: { error: { code: unimplemented } }
+    codeLevel: should
 
   - <<: *fails
     name: connect/unary/not-gzip
@@ -68,3 +89,18 @@ testCases:
     requestMessages: [*first]
     rawRequest:
       { <<: *unary, headers: { <<: *unaryHeaders, accept-encoding: "${accept}" }, unary: { binaryMessage: *first } }
+
+  - for:
+      - { what: first-choice, accept: "gzip,br,zstd,deflate" }
+      - { what: first-known-choice, accept: "knot, gzip" }
+    name: connect/unary/${what}
+    level: should
+    rule: "Connect protocol, Accept-Encoding: servers should take it as a list in order of preference"
+    protocols: [connect]
+    streamType: unary
+    requestMessages: [&long { responseDefinition: { responseData: &text { repeat: "low tide, ", times: 1000 } } }]
+    rawRequest:
+      { <<: *unary, headers: { <<: *unaryHeaders, accept-encoding: "${accept}" }, unary: { binaryMessage: *long } }
+    expectedResponse:
+      responseHeaders: { content-encoding: gzip }
+      payloads: [{ data: *text, requestInfo: { requests: [*long] } }]

@@ -72,6 +72,10 @@ testCases:
           rule: *corrupt
           headers: *declared
           items: [{ flags: 1, payload: { binary: { hex: 1f8b0800000000000003 e3620000 00000000 02000000 } } }, *end]
+        - what: no-checksum
+          rule: *corrupt
+          headers: *declared
+          items: [{ flags: 1, payload: { binary: { hex: 1f8b0800000000000003 e3620000 } } }, *end]
         - what: no-encoding-declared
           rule: "gRPC Compression, Test cases, and Connect protocol, Envelope-Flags: the compressed flag needs an encoding"
           headers: { content-type: "${type}" }

@@ -17,3 +17,22 @@ testCases:
     streamType: ${kind}
     requestMessages: ${send}
     serverScript: { expectCompressed: true }
+
+  # The body stops in good order, and only the decompressor can tell that it is not whole.
+  - for:
+      - what: reply-cut-short
+        rule: "Connect protocol, Unary-Response: the body is compressed as Content-Encoding says"
+        bytes: 14
+        result: { error: { code: internal } }
+      - what: reply-of-no-bytes
+        rule: "Connect protocol, Unary-Response: clients must not attempt to decompress a body of no bytes"
+        bytes: 0
+        result: { payloads: [{}] }
+    name: connect/unary/${what}
+    rule: ${rule}
+    protocols: [connect]
+    streamType: unary
+    requestMessages: [*large]
+    serverScript: { body: { cut: { afterBytes: "${bytes}" } } }
+    expectedResponse: ${result}
+    codeLevel: parity

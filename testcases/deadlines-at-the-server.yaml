@@ -80,3 +80,14 @@ testCases:
     requestMessages: [{ responseDefinition: { responseData: *data } }]
     expectedResponse: { error: { code: invalid_argument } }
     codeLevel: parity
+
+  # Connect's streams have a handler of their own in most libraries.
+  - name: connect/malformed/on-a-stream
+    level: should
+    rule: "Connect protocol, Timeout: a value outside the grammar is refused, not guessed at"
+    protocols: [connect]
+    streamType: server_stream
+    clientScript: { timeoutHeader: soon, ownConnection: true }
+    requestMessages: [{ responseDefinition: { responseData: [*data] } }]
+    expectedResponse: { error: { code: invalid_argument } }
+    codeLevel: parity

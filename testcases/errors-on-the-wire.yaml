@@ -63,6 +63,33 @@ testCases:
       codeLevel: should
       otherAllowedErrorCodes: [internal]
 
+  - for: [{ status: 99, wire: aground }]
+    each:
+      for: *forms
+      <<: *case
+      name: ${protocol}/unknown-status
+      rule: "gRPC status codes: only 0 is OK, and a code that a client does not know is an error all the same"
+      expectedResponse: { error: { code: unknown } }
+      codeLevel: parity
+
+  # A client that reads the details may prefer an error of its own.
+  - for:
+      - { what: details-say-ok, details: EgRmaW5l, level: must }
+      - { what: details-are-no-status, details: ////, level: should }
+    name: grpc/${what}
+    level: ${level}
+    rule: "gRPC over HTTP/2, Status-Details: details that contradict grpc-status, or cannot be read, do not replace it"
+    protocols: [grpc]
+    streamType: server_stream
+    requestMessages:
+      - responseDefinition:
+          rawResponse:
+            headers: { content-type: application/grpc }
+            trailers: { grpc-status: 13, grpc-message: sunk, grpc-status-details-bin: "${details}" }
+    expectedResponse: { error: { code: internal } }
+    codeLevel: should
+    otherAllowedErrorCodes: [unknown]
+
   # The trailer is a google.rpc.Status whose encoding is one byte past a group of three.
   - name: grpc/padded-details
     rule: "gRPC over HTTP/2, Custom-Metadata: padded and unpadded base64 are both accepted"
@@ -87,6 +114,10 @@ testCases:
         rule: "Connect protocol, Error: the error is JSON, with any of its escapes and spaces"
         body: ' { "message" : "caf\u00e9 \ud83d\udea2 a\/b %41" , "code" : "not_found" } '
         error: { code: not_found, message: "caf\xe9 \U0001f6a2 a/b %41" }
+      - what: not-an-object
+        rule: "Connect protocol, Unary-Response: where the error is malformed, the code comes from the HTTP status"
+        body: '"not_found"'
+        error: { code: unimplemented }
       - what: cut-short
         rule: "Connect protocol, Unary-Response: where the error is malformed, the code comes from the HTTP status"
         body: '{"code":"not_found","message":"agro'
@@ -105,6 +136,8 @@ testCases:
       - { what: message-is-a-number, rest: '"message":7' }
       - { what: details-is-an-object, rest: '"details":{"type":"a.B","value":"AA"}' }
       - { what: detail-is-a-string, rest: '"details":["a.B"]' }
+      - { what: detail-is-null, rest: '"details":[null]' }
+      - { what: detail-value-is-an-array, rest: '"details":[{"type":"a.B","value":[]}]' }
       - { what: detail-type-is-a-number, rest: '"details":[{"type":7,"value":"AA"}]' }
       - { what: detail-value-is-not-base64, rest: '"details":[{"type":"a.B","value":"*"}]' }
     name: connect/malformed/${what}

@@ -44,6 +44,9 @@ testCases:
       - { what: three-byte-characters, text: "\u0800 \u6e2f \u2028 \ud7ff \ue000 \ufeff \ufffd \uffff" }
       - { what: astral-characters, text: "\U00010000 \U0001f6a2 \U0010ffff" }
       - { what: code-lookalike, text: "[not_found] internal: rpc error: code = Aborted" }
+      - { what: one-character, text: x }
+      - { what: empty, text: "" }
+      - { what: leading-byte-order-mark, text: "\ufeffadrift" }
       - { what: long, text: { repeat: "0123456789", times: 120 } }
     name: text/${what}
     streamType: unary

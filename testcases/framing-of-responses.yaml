@@ -83,6 +83,8 @@ testCases:
       - { <<: *connect, what: end-cut-short, items: [*blank, { flags: 2, length: 9, payload: { text: "{}" } }] }
       - { <<: *connect, what: end-not-json, items: [*blank, { flags: 2, payload: { text: fine } }] }
       - { <<: *connect, what: end-not-an-object, items: [*blank, { flags: 2, payload: { text: "[]" } }] }
+      - { <<: *connect, what: end-a-number, items: [*blank, { flags: 2, payload: { text: "7" } }] }
+      - { <<: *connect, what: end-error-a-string, items: [*blank, { flags: 2, payload: { text: '{"error":"sunk"}' } }] }
       - { <<: *connect, what: end-empty, items: [*blank, { flags: 2 }] }
       - {
           <<: *web,
@@ -95,6 +97,32 @@ testCases:
     rule: "Connect protocol, Streaming-Response, and gRPC-Web, Message framing: only a whole, valid end frame says OK"
     streamType: server_stream
     expectedResponse: { payloads: [{}], error: { code: internal } }
+
+  - for: [{ <<: *connect, items: [{ flags: 2, payload: { text: "null" } }] }]
+    <<: [*raw, *fails]
+    name: connect/end-null
+    level: should
+    rule: "Connect protocol, EndStreamResponse: the end frame is a JSON object"
+    streamType: server_stream
+
+  - for: [*web]
+    each:
+      for: [{ what: message, items: [*end, *blank] }, { what: end, items: [*blank, *end, *end] }]
+      <<: [*raw, *fails]
+      name: ${protocol}/unary/${what}-after-the-end
+      level: should
+      rule: "gRPC-Web, Message framing: the end frame comes last"
+      streamType: unary
+
+  # Field 15 is in no reply's schema.
+  - for: [*connect, *grpc, *web]
+    each:
+      for: [{ items: [{ payload: { binary: { hex: 0a030a0161 7801 } } }, *end] }]
+      <<: *raw
+      name: ${protocol}/unknown-field
+      rule: "Protobuf language guide, Unknown Fields: a field that the reader's schema lacks is no error"
+      streamType: server_stream
+      expectedResponse: { payloads: [{ data: { text: a } }] }
 
   - for: [*connect, *web]
     each:

@@ -50,6 +50,12 @@ testCases:
           responseData: *data
           responseTrailers: [{ for: 25, name: "x-last-${i}", value: ["${i}"] }]
 
+  - name: server-stream/one-character
+    streamType: server_stream
+    requestHeaders: { u: "1" }
+    requestMessages:
+      [{ responseDefinition: { responseHeaders: { h: "2" }, responseData: [*data], responseTrailers: { t: "3" } } }]
+
   - name: unary/names-without-x
     streamType: unary
     requestHeaders: { constructor: up, harbour: up }

@@ -80,3 +80,11 @@ testCases:
     expectedResponse: *refused
     codeLevel: should
     otherAllowedErrorCodes: [internal, invalid_argument]
+
+  # Until the client says that it has given up, the server holds on to the call.
+  - name: server-stream/server-is-told
+    streamType: server_stream
+    messageReceiveLimit: *limit
+    requestMessages: [{ responseDefinition: { responseData: [*large, { text: never sent }] } }]
+    serverScript: { hold: { afterMessages: 1, until: reset, limitMs: 2000 } }
+    expectedResponse: *refused

@@ -97,3 +97,29 @@
   case: Cancel Notices/*/at-the-deadline
   where: { transport: [connect-h2, grpc-h2, grpc-web-h2] }
   accept: { wire.cancel-code: the stream was reset with code 2 }
+
+- reason: >-
+    Where grpc-status-details-bin is present, grpc-status is not read. Details whose code is 0 then turn a failed call
+    into a success. protocol-grpc/trailer-status.js, findTrailerError.
+  case: Error Encodings/grpc/details-say-ok
+  accept: { error.code: ok }
+
+- reason: >-
+    Details that cannot be decoded give data_loss in place of the server's status. http-headers.js, decodeBinaryHeader.
+  case: Error Encodings/grpc/details-are-no-status
+  accept: { error.code: data_loss }
+
+- reason: >-
+    Once the headers of a stream hold a grpc-status, its trailers are not looked at. protocol-grpc/transport.js, stream.
+  case: Status In Headers/grpc/server-stream/success-and-then-an-error
+  accept: { error.code: ok }
+
+- reason: A unary call takes its reply from either side of the trailers. protocol-grpc-web/transport.js, unary.
+  case: Response Framing/grpc-web/unary/message-after-the-end
+  accept: { error.code: ok }
+
+- reason: >-
+    A lost HTTP/1.1 connection is reported as aborted, a code that gRPC keeps for handlers. connect-node node-error.js,
+    connectErrorFromNodeReason.
+  case: Broken Responses/grpc-web/server-stream/lost-connection/http1
+  accept: { error.code: aborted }

@@ -17,7 +17,11 @@
 - reason: >-
     A reply that cannot be decompressed or parsed is reported as invalid_argument, a code that blames the caller.
     connecthttp/compression.go, Decompress, and connecthttp/envelope.go, Unmarshal, which servers use too.
-  case: [Compressed Responses/*/not-gzip, Compressed Responses/*/wrong-checksum, Response Framing/*/undecodable]
+  case:
+    - Compressed Responses/*/not-gzip
+    - Compressed Responses/*/wrong-checksum
+    - Compressed Responses/*/no-checksum
+    - Response Framing/*/undecodable
   where: { transport: [grpc-h2, grpc-web-h1, grpc-web-h2] }
   accept: { error.code: invalid_argument }
 
@@ -32,3 +36,9 @@
     connecthttp/envelope.go, Read.
   case: [Broken Responses/grpc/lost-connection, Broken Responses/grpc/goaway-and-close]
   accept: { error.code: internal }
+
+- reason: >-
+    Go's json.Unmarshal takes null for "leave the value as it is", so such an end frame reads as a success.
+    connecthttp/protocol_connect.go.
+  case: Response Framing/connect/end-null
+  accept: { error.code: ok }

@@ -9,7 +9,11 @@
 - reason: >-
     A reply that cannot be decompressed or parsed is reported as invalid_argument, a code that blames the caller.
     connectrpc/_shared.py, decompress and decode_message, which servers use too.
-  case: [Compressed Responses/*/not-gzip, Compressed Responses/*/wrong-checksum, Response Framing/*/undecodable]
+  case:
+    - Compressed Responses/*/not-gzip
+    - Compressed Responses/*/wrong-checksum
+    - Compressed Responses/*/no-checksum
+    - Response Framing/*/undecodable
   where: { transport: [grpc-h2, grpc-web-h1, grpc-web-h2] }
   accept: { error.code: invalid_argument }
 
@@ -24,3 +28,16 @@
     connectrpc/_protocol.py, ConnectWireError.from_dict.
   case: Error Encodings/connect/malformed/detail-value-is-not-base64
   accept: { error.details: a.B }
+
+- reason: >-
+    Details that cannot be decoded raise an exception, and the client reports any exception as unavailable, in place of
+    the server's status. connectrpc/_protocol_grpc.py and _client_async.py.
+  case: Error Encodings/grpc/details-are-no-status
+  accept: { error.code: unavailable }
+
+- reason: >-
+    pyqwest decompresses the body before connect-python sees it, and fails on one that is a single empty DATA frame.
+    The cause is inferred from its error, since a response that ends with its headers passes.
+  case: Client Compression Use/connect/unary/reply-of-no-bytes
+  where: { transport: connect-h2 }
+  accept: { error.code: unavailable }

@@ -57,3 +57,8 @@
     parseResponseBody.
   case: Response Framing/grpc-web/unknown-flag
   accept: { error.code: ok }
+
+- reason: >-
+    A unary call takes its reply from either side of the trailers. connect-web grpc-web-transport.js, unary.
+  case: Response Framing/grpc-web/unary/message-after-the-end
+  accept: { error.code: ok }

@@ -20,8 +20,10 @@
     - gRPC Unexpected Responses/unexpected-codec
     - Compressed Responses/grpc/not-gzip
     - Compressed Responses/grpc/wrong-checksum
+    - Compressed Responses/grpc/no-checksum
     - Response Framing/grpc/undecodable
     - Reply Size Limit/*/far-over
+    - Reply Size Limit/server-stream/server-is-told
   accept: { error.code: canceled }
 
 - reason: >-

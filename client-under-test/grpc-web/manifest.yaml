@@ -24,3 +24,5 @@ features:
 cannotRun:
   - case: Server Certificate Checks/**
     reason: certificates are the browser's to check, and the program turns that off
+  - case: Cookies/**
+    reason: a browser hides Set-Cookie from its pages

@@ -83,7 +83,7 @@
 - reason: >-
     A frame after the trailers is read like any other. grpcwebclientreadablestream.js, the listener for
     READY_STATE_CHANGE.
-  case: [Response Framing/grpc-web/message-after-the-end, Response Framing/grpc-web/end-after-the-end]
+  case: [Response Framing/grpc-web/**/message-after-the-end, Response Framing/grpc-web/**/end-after-the-end]
   accept: { error.code: ok }
 
 - reason: >-
@@ -91,3 +91,9 @@
     grpcwebclientreadablestream.js, the listener for READY_STATE_CHANGE.
   case: [Proxy Responses/unary/404-with-a-page, Proxy Responses/server-stream/503-with-a-page]
   accept: { error.code: unknown }
+
+- reason: >-
+    A reply over the limit is reported to the caller, and the request is left open. grpcwebclientreadablestream.js, the
+    listener for READY_STATE_CHANGE.
+  case: Reply Size Limit/server-stream/server-is-told
+  accept: { wire.reset-missing: no cancellation had arrived after 2000 ms }

@@ -1,4 +1,5 @@
 // The calls that one client makes to one server process, from the server's start to its stop.
+import { setTimeout as sleep } from "node:timers/promises";
 import { HTTPVersionSchema, ProtocolSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { PlannedCall } from "../plan/planned-call.js";
 import type { Outcome } from "../recording/records.js";
@@ -16,6 +17,8 @@ import type { Sink } from "./workload.js";
 
 /** The first call opens connections and warms both programs, before any call that races a clock is sent. */
 const WARM_UP_LIMIT_MS = 1000;
+/** For the server to part from the client, and for the client to notice. */
+const BETWEEN_CALLS_MS = 300;
 const SLOW_FAILURE_MS = 5000;
 
 export class Batch {
@@ -101,10 +104,14 @@ export class Batch {
 
   private async makeCalls(encoder: RequestEncoder): Promise<void> {
     const { lane } = this.pairing;
-    const quick = this.calls.find((call) => !isSleeper(call.case));
+    const { calledTwice } = this.calls[0].case;
+    // Such a batch does little but wait.
+    if (calledTwice) this.allSent();
+    const quick = calledTwice ? undefined : this.calls.find((call) => !isSleeper(call.case));
     const warmUp = this.group(quick ? [quick] : this.rehearsal(), encoder, quick !== undefined);
     for (const job of warmUp.jobs) lane.submitFirst(job);
     await (quick ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
+    if (calledTwice) await sleep(BETWEEN_CALLS_MS);
     const others = this.calls.filter((call) => call !== quick);
     const rest = this.group(others, encoder, true);
     const failure = this.failure ?? this.pairing.failure;
@@ -113,10 +120,11 @@ export class Batch {
     await Promise.all([warmUp.done, rest.done]);
   }
 
-  /** A repeat may meet a server that has just started, and would then fare worse than it did under load. */
+  /** A call that is not judged. A repeat gets one too, as a server that has just started is slower than under load. */
   private rehearsal(): PlannedCall[] {
     const [call] = this.calls;
-    if (!this.server || !call.case.record.timingSensitive || !this.pairing.hasSent(call.run)) return [];
+    const isRepeat = this.server && call.case.record.timingSensitive && this.pairing.hasSent(call.run);
+    if (!isRepeat && !call.case.calledTwice) return [];
     this.unsent++;
     return [call];
   }

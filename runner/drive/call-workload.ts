@@ -102,7 +102,11 @@ export class CallWorkload implements Workload {
     pairing.lane.limit = Math.min(parallel, CALLS_IN_FLIGHT[pace]);
     const keys = await this.keysFor(first);
     const berth = pairing.serverProcess && (await this.servers.enter(serverKey(first), maxServers, sink));
-    const reusable = await new Batch(calls, pairing, sink, this.options, allSent).run(keys, berth?.kept, keep);
+    const reusable = await new Batch(calls, pairing, sink, this.options, allSent).run(
+      keys,
+      berth?.kept,
+      keep && !first.case.calledTwice,
+    );
     berth?.leave(reusable);
   }
 
@@ -141,6 +145,6 @@ export class CallWorkload implements Workload {
 function serverKey({ client, server, run: { at, standIn }, case: scripted, setting }: PlannedCall): string {
   const caller = standIn || isReference(client) ? "" : client.name;
   // A client chooses its own connections, so only a server of its own keeps such a run from breaking others.
-  const apart = scripted.breaksConnection && setting.version === HTTPVersion.HTTP_VERSION_2;
+  const apart = scripted.calledTwice || (scripted.breaksConnection && setting.version === HTTPVersion.HTTP_VERSION_2);
   return [caller, server.name, at.transport, at.tls, apart && scripted.record.name + JSON.stringify(at)].join("\n");
 }

@@ -20,6 +20,11 @@ import { failedOutright } from "./view.js";
 const TIMEOUT_SLACK_MS = 500;
 /** A long timeout is written in a coarser unit, and no specification says which way to round. */
 const TIMEOUT_ROUNDING = 0.01;
+/** A server may round a deadline to its own clock. */
+const CLOCK_TICK_MS = 16;
+/** gRPC lists invalid_argument too, but the Connect libraries give it for a malformed call by design. */
+const HANDLER_CODES = ["not_found", "already_exists", "failed_precondition", "aborted", "out_of_range", "data_loss"];
+const HANDLER_CODES_RULE = "gRPC status codes: libraries never make certain codes, so that those name the application";
 /** Once a stream has slipped, every later message differs too. */
 const MAX_MESSAGES_NAMED = 4;
 const NO_ECHO: RequestEcho = { headers: [], requests: [] };
@@ -59,6 +64,10 @@ export class ResultCheck {
     const level = this.options.compat ? "must" : expected.codeLevel;
     if (level !== "parity" && !this.allowedCodes(expected).includes(error.code)) {
       this.add(["error", "code"], error.code, expected.codes.join(" or "), said(error), level);
+    }
+    if (expected.libraryMade && HANDLER_CODES.includes(error.code) && this.at.transport.startsWith("grpc")) {
+      const found = this.mismatch(["error", "code"], error.code, "a code that libraries make", said(error), "should");
+      this.mismatches.push({ ...found, rule: HANDLER_CODES_RULE });
     }
     if (expected.message !== undefined) this.checkEqual(["error", "message"], error.message, expected.message);
     if (expected.messageHolds && !error.message.includes(expected.messageHolds)) {
@@ -116,7 +125,8 @@ export class ResultCheck {
       if (seen !== sent) this.add(path, seen === undefined ? null : "set", sent ?? null);
       return;
     }
-    const rounding = this.options.compat ? 0 : Math.floor(sent * TIMEOUT_ROUNDING);
+    const coarse = this.script.exactTimeout ? CLOCK_TICK_MS : Math.floor(sent * TIMEOUT_ROUNDING);
+    const rounding = this.options.compat ? 0 : coarse;
     const [least, most] = [Math.max(0, sent - rounding - TIMEOUT_SLACK_MS), sent + rounding];
     if (seen >= least && seen <= most) return;
     // The figure itself changes from run to run, so a waiver could never hold it.

@@ -9,7 +9,7 @@ import {
 import { StreamType } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { HeaderSchema } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import type { TestCase } from "../gen/connectrpc/conformance/v1/suite_pb.js";
-import { CutKind, Level as LevelNumber, ServerScriptSchema } from "../gen/rpcparity/v1/wire_pb.js";
+import { CutKind, Level as LevelNumber, Parting, ServerScriptSchema } from "../gen/rpcparity/v1/wire_pb.js";
 import type { Payload } from "../recording/observation.js";
 import type { CaseRecord, Expectation, JournalExpectation, Level, ScriptedCall } from "../recording/records.js";
 import { INPUT_ENDS, ScriptedCallReader } from "../recording/scripted-call.js";
@@ -29,6 +29,8 @@ export interface ScriptedCase {
   scriptedMs: number;
   /** The server closes the connection, or stops it from taking more calls. */
   breaksConnection: boolean;
+  /** The server parts from the client after a first call, and what is judged is a second. */
+  calledTwice: boolean;
   reader: ScriptedCallReader;
   needs: Record<Role, Extension[]>;
 }
@@ -69,13 +71,14 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
     call: {
       streamType,
       timeoutMs,
+      exactTimeout: clientScript?.timeoutHeader === undefined ? undefined : true,
       abruptCancel: cancelsAbruptly(request),
       raw: script.raw || rawRequest !== undefined,
       sizeLimited,
       scriptedErrorCode: script.error && codeName(script.error.code),
       requestHeaderNames: request.requestHeaders.map(({ name }) => name.toLowerCase()),
     },
-    expectation: expectationOf(testCase, request, script, reader),
+    expectation: expectationOf(testCase, request, script, reader, suite),
     expectedJournal: journalExpectationOf(testCase),
     timingSensitive:
       Boolean(cancel ?? readStall ?? clientScript ?? testCase.serverScript) ||
@@ -99,6 +102,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
       Math.max(replyDelays, cancelAfterMs) +
       (readStall?.durationMs ?? 0),
     breaksConnection: breaksConnection(testCase),
+    calledTwice: Boolean(testCase.serverScript?.parting),
     reader,
     needs: {
       client: extensions(handMade.client, readStall !== undefined),
@@ -127,11 +131,14 @@ function withDirections(
   { serverScript, repeatResponses }: TestCase,
   script: Script,
 ): ClientCompatRequest {
+  // A second call has to meet the first one's connection. After a shutdown, a kept channel would only go on redialling.
+  const sharesConnection = serverScript?.parting === Parting.DISCONNECT || serverScript?.parting === Parting.GOAWAY;
+  const ownConnection = !sharesConnection && (serverScript !== undefined || endangersConnection(request, script));
   const directions = Object.entries({
     [SERVER_SCRIPT_HEADER]:
       serverScript && Buffer.from(toBinary(ServerScriptSchema, serverScript)).toString("base64url"),
     [REPEAT_HEADER]: repeatResponses > 0 && String(repeatResponses),
-    [OWN_CONNECTION_HEADER]: (serverScript !== undefined || endangersConnection(request, script)) && "1",
+    [OWN_CONNECTION_HEADER]: ownConnection && "1",
   }).flatMap(([name, value]) => (value ? [create(HeaderSchema, { name, value: [value] })] : []));
   return { ...request, testName: "", requestHeaders: [...request.requestHeaders, ...directions] };
 }
@@ -145,12 +152,14 @@ function expectationOf(
   request: ClientCompatRequest,
   script: Script,
   reader: ScriptedCallReader,
+  { further }: Suite,
 ): Expectation | undefined {
   const level = levelOf(testCase.level, "must");
   if (level === "parity") return undefined;
   const data = Array.from({ length: testCase.repeatResponses || 1 }, () => script.data);
   const result = testCase.expectedResponse ?? deriveResult(request, { ...script, data: data.flat() });
   const { headers, messages, trailers, error, httpStatus } = reader.call(result);
+  const codeLevel = levelOf(testCase.codeLevel, level);
   return {
     level,
     rule: testCase.rule || (testCase.expectedResponse ? "the suite's expected response" : DERIVED_RULE),
@@ -159,7 +168,8 @@ function expectationOf(
     trailers,
     error: error && {
       codes: [error.code, ...testCase.otherAllowedErrorCodes.map(codeName)],
-      codeLevel: levelOf(testCase.codeLevel, level),
+      codeLevel,
+      libraryMade: (further && codeLevel === "parity" && !script.error) || undefined,
       message: result.error?.message,
       messageHolds: testCase.errorMessageHolds || undefined,
       details: error.details,

@@ -45,6 +45,8 @@ export interface CaseRecord {
 export interface ScriptedCall {
   streamType: "unary" | "client-stream" | "server-stream" | "half-duplex" | "full-duplex";
   timeoutMs?: number;
+  /** The case writes the timeout's header itself, so no client has rounded it. */
+  exactTimeout?: true;
   /** The cancel follows the request so closely that what the handler sees of the call is a race. */
   abruptCancel: boolean;
   /** The bytes on the wire are written out, so runs compare within a protocol. */
@@ -67,6 +69,8 @@ export interface Expectation {
     /** The first is the expected one, and the others are as good. */
     codes: string[];
     codeLevel: Level;
+    /** No handler gives the code, so it cannot be one of those that gRPC keeps for handlers. */
+    libraryMade?: true;
     message?: string;
     messageHolds?: string;
     details: Detail[];

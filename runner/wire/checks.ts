@@ -46,6 +46,7 @@ const REQUEST_CHECKS = {
   ),
   "connect-version-value": beyond(must(`${CONNECT}, Connect-Protocol-Version: the version is 1, or v1 with GET`)),
   "connect-get-body": must(`${GET}: a GET request has no body and no content type`),
+  "connect-get-uncompressed": compatOnly("connectconformance: a GET is compressed when a compression is asked for"),
   "connect-get-order": should(`${GET}: clients should order connect, base64, compression, encoding, message`),
   "connect-get-base64": beyond(must(`${GET}: a binary message must be sent as URL-safe base64, with base64=1`)),
 } as const;
@@ -111,6 +112,7 @@ const SCRIPTED_CHECKS = {
   "headers-held-back": beyond(should(`${CONTRACT}: a stream's headers are sent before its first delay`)),
   "cancel-missing": beyond(must(`${GRPC}, Client Cancellation: a client that gives up a call tells the server`)),
   "cancel-code": beyond(should(`${GRPC}, Client Cancellation: a client cancels by RST_STREAM with CANCEL`)),
+  "reset-missing": beyond(should(`${GRPC}, Errors: a client that meets an error in a call ends its stream at once`)),
   "half-close-missing": beyond(must(`${GRPC}, Requests: a client ends its stream after its last message`)),
 } as const;
 

@@ -9,6 +9,7 @@
     - Request Size Limit/*/one-byte-over
     - Compressed Requests/grpc/not-gzip
     - Compressed Requests/grpc/wrong-checksum
+    - Compressed Requests/grpc/no-checksum
     - Request Framing/grpc/undecodable
   accept: { error.code: unknown }
 

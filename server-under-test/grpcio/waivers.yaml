@@ -26,7 +26,7 @@
 
 - reason: >-
     An unknown grpc-encoding is refused as a header that cannot be parsed, which gives internal. chttp2/hpack_parser.cc.
-  case: gRPC Unexpected Requests/unexpected-compression
+  case: [gRPC Unexpected Requests/unexpected-compression, Compressed Requests/grpc/unknown-encoding]
   accept: { error.code: internal }
 
 - reason: >-

@@ -10,19 +10,25 @@ export interface MutantScore {
   outcome: "killed" | "killed by timeout" | "survived";
 }
 
-/** The `--mode` form makes no in-process call, so the handlers that the client hosts for those are left out. */
+/** The handlers that the client hosts for in-process calls are left out: they are the server's code. */
 const PATCHES: Readonly<Record<Role, Patch[]>> = {
   client: [["client-under-test/connect-es/client.ts", "if (request.inProcess)", "if (false)"]],
   server: [],
 };
 
 /** connect-es leaves these uploads unanswered, and connectconformance then waits for ever. */
-const FLAGS: Readonly<Record<Role, string[]>> = {
+const PEER_FLAGS: Readonly<Record<Role, string[]>> = {
   client: [],
   server: ["first", "subsequent"].flatMap((which) => [
     "--skip",
     `Server Message Size/**/Compression:COMPRESSION_IDENTITY/**/${which}-request-exceeds-server-limit`,
   ]),
+};
+
+/** Our own runner takes the programs as `npm run conformance` does. */
+const EXTENSIONS: Readonly<Record<Role, string[]>> = {
+  client: ["flow-control"],
+  server: ["journal", "flow-control", "reuse"],
 };
 
 const SMOKE = { features: "plain", flags: ["--run", "Basic/**/unary/success"], limitMs: 15_000 } as const;
@@ -39,7 +45,10 @@ export async function mutantJobs(
   seed: string,
   count: number,
 ): Promise<(() => Promise<MutantScore>)[]> {
-  const base: Trial = { side, program: await connectEsBundle(side), features: "wide", flags: FLAGS[side] };
+  const setUp = runner.command
+    ? { flags: PEER_FLAGS[side] }
+    : { extensions: EXTENSIONS[side], waiversFrom: "connect-es" };
+  const base: Trial = { side, program: await connectEsBundle(side), features: "mutants", ...setUp };
   const smoke = await runTrial(runner, { ...base, ...SMOKE });
   if (smoke.ending !== "green") throw new Error(`the unchanged connect-es ${side} fails a plain unary call`);
   const baseline = await Baseline.of(runner, base, BASELINE_REPEATS);

@@ -6,6 +6,7 @@ import { execa } from "execa";
 import { parse, stringify } from "yaml";
 import { HAS_SIGNALS, signalTree } from "../../runner/drive/kill.js";
 import { packageRoot } from "../../runner/input/package-root.js";
+import { COMPRESSION_NAMES } from "../../runner/plan/coordinates.js";
 import type { Role } from "../../runner/plan/implementation.js";
 
 export interface Runner {
@@ -16,7 +17,7 @@ export interface Runner {
 }
 
 /** A file in features/. */
-export type Features = "plain" | "wide" | "tls";
+export type Features = "plain" | "wide" | "tls" | "mutants";
 
 export interface Trial {
   side: Role;
@@ -26,6 +27,8 @@ export interface Trial {
   flags?: readonly string[];
   /** Our own runner is given the program by a manifest that declares these, and through `run`. */
   extensions?: readonly string[];
+  /** The built-in implementation whose waivers that manifest borrows. */
+  waiversFrom?: string;
   /** Our own runner goes without `--strict`. */
   lenient?: boolean;
   limitMs?: number;
@@ -107,15 +110,18 @@ function peerForm(trial: Trial, folder: string): string[] {
 }
 
 function ownWords(trial: Trial, folder: string): string[] {
-  const { side, extensions, flags = [] } = trial;
+  const { side, extensions, waiversFrom, flags = [] } = trial;
   const common = [...(trial.lenient ? [] : ["--strict"]), "--report-json", join(folder, REPORT)];
   if (!extensions) return [...OWN_COMMAND, ...common, ...peerForm(trial, folder)];
   const features = parse(readFileSync(featureFile(trial), "utf8"));
   const concurrent = side === "client" || undefined;
   const manifest = { name: "planted", version: "0.0.0", command: programCommand(folder), extensions, concurrent };
-  writeFileSync(join(folder, "manifest.yaml"), stringify({ ...manifest, ...features }));
+  writeFileSync(join(folder, "manifest.yaml"), stringify({ ...manifest, waiversFrom, ...features }));
   const config = join(folder, "rpc-parity.yaml");
-  writeFileSync(config, stringify({ clients: [], servers: [], [`${side}s`]: [folder] }));
+  writeFileSync(
+    config,
+    stringify({ clients: [], servers: [], [`${side}s`]: [folder], compressions: COMPRESSION_NAMES }),
+  );
   return [...OWN_COMMAND, "run", "--config", config, ...common, ...flags];
 }
 

@@ -137,6 +137,7 @@ const WRONG_REQUESTS = [
   ["connect-version-value", post({ "connect-protocol-version": "2" })],
   ["connect-get-body", get(QUERY, { "content-type": "application/proto" })],
   ["connect-get-body", get(QUERY, {}, "body")],
+  ["connect-get-uncompressed", get(QUERY, { "x-expect-compression": "2" })],
   ["connect-get-order", get("encoding=proto&message=&connect=v1")],
   ["connect-get-base64", get(`${QUERY}%12%01%FF`)],
   ["connect-get-base64", get("connect=v1&base64=1&encoding=proto&message=EgH/")],

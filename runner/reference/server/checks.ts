@@ -86,7 +86,7 @@ function checkExpected(
     expected(names.codec, numbered([undefined, "proto", "json"])),
   );
   compare(
-    "request-compression",
+    query && compression === "identity" ? "connect-get-uncompressed" : "request-compression",
     "the compression",
     compression,
     expected(names.compression, numbered(COMPRESSION_NAMES)),

@@ -51,7 +51,11 @@ export class Expectations {
     clearTimeout(timer);
     if (interrupted.tripped || (forHalfClose && this.exchange.inbox.complete)) return;
     if (forHalfClose) this.complain("half-close-missing", `the request stream had not ended after ${limitMs} ms`);
-    else this.complain("cancel-missing", `no cancellation had arrived after ${limitMs} ms`);
+    else
+      this.complain(
+        hold.until === HoldUntil.RESET ? "reset-missing" : "cancel-missing",
+        `no cancellation had arrived after ${limitMs} ms`,
+      );
   }
 
   conclude(cancelled: boolean): void {
@@ -67,7 +71,7 @@ export class Expectations {
     if (
       cancelled &&
       script.hold &&
-      script.hold.until !== HoldUntil.HALF_CLOSE &&
+      (script.hold.until || HoldUntil.CANCEL) === HoldUntil.CANCEL &&
       resetCode !== constants.NGHTTP2_CANCEL
     ) {
       this.complain("cancel-code", `the stream was reset with code ${resetCode}`);

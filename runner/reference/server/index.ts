@@ -23,6 +23,8 @@ export interface ReferenceServer {
 /** The reference server. It speaks all three protocols, on the one HTTP version that it is asked for. */
 export const listenReference: Listen = async (request, journal) => {
   const { host, port, pemCert } = await startReferenceServer(request, journal);
+  // A script may stop the listening, and a server program still has to wait for its SIGTERM.
+  setInterval(() => {}, 2 ** 30);
   return { host, port, pemCert };
 };
 
@@ -33,7 +35,7 @@ export async function startReferenceServer(
 ): Promise<ReferenceServer> {
   if (request.httpVersion === HTTPVersion.HTTP_VERSION_3) throw new Error("HTTP/3 is not supported");
   const receiveLimit = request.messageReceiveLimit || MAX_BODY_BYTES;
-  const shared: Host = { receiveLimit, traced: request.trace, sink, attemptsSeen: new Set() };
+  const shared: Host = { receiveLimit, traced: request.trace, sink, attemptsSeen: new Set(), shutDown: () => close() };
   const tls = request.useTls ? await tlsOptions(request) : undefined;
   const createServer = request.httpVersion === HTTPVersion.HTTP_VERSION_2 ? createHttp2Server : createHttp1Server;
   const server = createServer(tls, (exchange) => accept(exchange, shared));

@@ -1,10 +1,11 @@
 // One request from its arrival to its closed journal.
 import { constants } from "node:http2";
+import { setTimeout as sleep } from "node:timers/promises";
 import { create } from "@bufbuild/protobuf";
 import { ATTEMPT_HEADER } from "../../contract/constants.js";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type Journal, JournalSchema } from "../../gen/rpcparity/v1/journal_pb.js";
-import { HeaderFieldSchema } from "../../gen/rpcparity/v1/wire_pb.js";
+import { HeaderFieldSchema, Parting } from "../../gen/rpcparity/v1/wire_pb.js";
 import type { JournalSink } from "../../kit/server-program.js";
 import { quote } from "../../wire/checks.js";
 import { isKnownCompression, loadCompressor, SUPPORTED_COMPRESSIONS } from "../../wire/compression/index.js";
@@ -29,8 +30,11 @@ export interface Host {
   readonly traced: boolean;
   readonly sink: JournalSink | undefined;
   readonly attemptsSeen: Set<string>;
+  shutDown(): void;
 }
 
+/** By then the response has left. */
+const PARTING_DELAY_MS = 50;
 const DEADLINE_PASSED = new CallFailure(Code.DEADLINE_EXCEEDED, "the deadline passed at the server");
 
 export class Visit {
@@ -75,6 +79,13 @@ export class Visit {
     journal.closed = true;
     journal.wire = report.toMessage();
     sink?.(journal);
+  }
+
+  private async part(parting: Parting): Promise<void> {
+    await sleep(PARTING_DELAY_MS);
+    if (parting === Parting.SHUTDOWN) this.host.shutDown();
+    else if (parting === Parting.GOAWAY) await this.exchange.goaway();
+    else await this.exchange.disconnect(undefined);
   }
 
   /** Whether a handler runs is settled only at the close. */
@@ -136,6 +147,7 @@ export class Visit {
     });
     if (timeoutMs !== undefined) journal.timeoutMs = BigInt(Math.floor(timeoutMs));
     await responder.finish(await this.runHandler(call, this.judging ? undefined : timeoutMs));
+    if (script?.parting) void this.part(script.parting);
   }
 
   /** Why no handler may run, if there is a reason. */

@@ -54,15 +54,18 @@ class ClientProgram(Generic[Connection]):
                 calls.create_task(self._answer(ClientCompatRequest.from_binary(frame)))
 
     async def _answer(self, request: ClientCompatRequest) -> None:
-        outcome: Made | NotMade
+        def write(outcome: Made | NotMade) -> None:
+            write_frame(ClientCompatResponse(test_name=request.test_name, result=outcome))
+
         try:
             messages = unpack_messages(request)
             async with self._connection(request) as connection:
                 sequence = Sequence(request, messages, self._new_call(connection, request))
-                outcome = Made("response", await sequence.run())
+                result = await sequence.run()
+            # An SDK may hand over what no result can hold, such as a number for a header's value.
+            write(Made("response", result))
         except Exception as error:
-            outcome = NotMade("error", ClientErrorResult(message=repr(error)))
-        write_frame(ClientCompatResponse(test_name=request.test_name, result=outcome))
+            write(NotMade("error", ClientErrorResult(message=repr(error))))
 
     @asynccontextmanager
     async def _connection(self, request: ClientCompatRequest) -> AsyncIterator[Connection]:

@@ -10,7 +10,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rpcparity/v1/wire.proto.
  */
 export const file_rpcparity_v1_wire: GenFile = /*@__PURE__*/
-  fileDesc("ChdycGNwYXJpdHkvdjEvd2lyZS5wcm90bxIMcnBjcGFyaXR5LnYxIioKC0hlYWRlckZpZWxkEgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiADKAkiTAoKV2lyZVJlcG9ydBIvCgpjb21wbGFpbnRzGAEgAygLMhsucnBjcGFyaXR5LnYxLldpcmVDb21wbGFpbnQSDQoFdHJhY2UYAiADKAkieAoNV2lyZUNvbXBsYWludBINCgVjaGVjaxgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBHJ1bGUYAyABKAkSIgoFbGV2ZWwYBCABKA4yEy5ycGNwYXJpdHkudjEuTGV2ZWwSFQoNYmV5b25kX2NvbXBhdBgFIAEoCCKiAgoMQ2xpZW50U2NyaXB0EhYKDm93bl9jb25uZWN0aW9uGAEgASgIEiYKBGJvZHkYAiABKAsyGC5ycGNwYXJpdHkudjEuQm9keVNjcmlwdBIXCg9pZ25vcmVfZGVhZGxpbmUYAyABKAgSGwoOdGltZW91dF9oZWFkZXIYBCABKAlIAIgBARI0CgtjZXJ0aWZpY2F0ZRgFIAEoDjIfLnJwY3Bhcml0eS52MS5DbGllbnRDZXJ0aWZpY2F0ZRIaChJleHBlY3RfaW5jcmVtZW50YWwYBiABKAgSHAoUZXhwZWN0X2Vhcmx5X2hlYWRlcnMYByABKAgSGQoRZXhwZWN0X2NvbXByZXNzZWQYCCABKAhCEQoPX3RpbWVvdXRfaGVhZGVyIqsBCgxTZXJ2ZXJTY3JpcHQSJgoEYm9keRgBIAEoCzIYLnJwY3Bhcml0eS52MS5Cb2R5U2NyaXB0EiAKBGhvbGQYAiABKAsyEi5ycGNwYXJpdHkudjEuSG9sZBIXCg9ncmFjZWZ1bF9nb2F3YXkYAyABKAgSHQoVZXhwZWN0X3JlcXVlc3RfZ2FwX21zGAQgASgNEhkKEWV4cGVjdF9jb21wcmVzc2VkGAUgASgIIlkKCkJvZHlTY3JpcHQSEwoLcGllY2Vfc2l6ZXMYASADKA0SFgoOcGllY2VfZGVsYXlfbXMYAiABKA0SHgoDY3V0GAMgASgLMhEucnBjcGFyaXR5LnYxLkN1dCKVAQoDQ3V0EhYKDmFmdGVyX21lc3NhZ2VzGAEgASgNEhMKC2FmdGVyX2J5dGVzGAIgASgNEhYKDmJlZm9yZV9oZWFkZXJzGAMgASgIEiMKBGtpbmQYBCABKA4yFS5ycGNwYXJpdHkudjEuQ3V0S2luZBISCgpodHRwMl9jb2RlGAUgASgNEhAKCGRlbGF5X21zGAYgASgNIlgKBEhvbGQSFgoOYWZ0ZXJfbWVzc2FnZXMYASABKA0SJgoFdW50aWwYAiABKA4yFy5ycGNwYXJpdHkudjEuSG9sZFVudGlsEhAKCGxpbWl0X21zGAMgASgNKlIKBUxldmVsEhUKEUxFVkVMX1VOU1BFQ0lGSUVEEAASDgoKTEVWRUxfTVVTVBABEhAKDExFVkVMX1NIT1VMRBACEhAKDExFVkVMX1BBUklUWRADKnIKEUNsaWVudENlcnRpZmljYXRlEiIKHkNMSUVOVF9DRVJUSUZJQ0FURV9VTlNQRUNJRklFRBAAEhsKF0NMSUVOVF9DRVJUSUZJQ0FURV9OT05FEAESHAoYQ0xJRU5UX0NFUlRJRklDQVRFX1dST05HEAIqdwoHQ3V0S2luZBIYChRDVVRfS0lORF9VTlNQRUNJRklFRBAAEhAKDENVVF9LSU5EX0VORBABEhIKDkNVVF9LSU5EX1JFU0VUEAISFwoTQ1VUX0tJTkRfRElTQ09OTkVDVBADEhMKD0NVVF9LSU5EX0dPQVdBWRAEKlkKCUhvbGRVbnRpbBIaChZIT0xEX1VOVElMX1VOU1BFQ0lGSUVEEAASFQoRSE9MRF9VTlRJTF9DQU5DRUwQARIZChVIT0xEX1VOVElMX0hBTEZfQ0xPU0UQAmIGcHJvdG8z");
+  fileDesc("ChdycGNwYXJpdHkvdjEvd2lyZS5wcm90bxIMcnBjcGFyaXR5LnYxIioKC0hlYWRlckZpZWxkEgwKBG5hbWUYASABKAkSDQoFdmFsdWUYAiADKAkiTAoKV2lyZVJlcG9ydBIvCgpjb21wbGFpbnRzGAEgAygLMhsucnBjcGFyaXR5LnYxLldpcmVDb21wbGFpbnQSDQoFdHJhY2UYAiADKAkieAoNV2lyZUNvbXBsYWludBINCgVjaGVjaxgBIAEoCRIPCgdtZXNzYWdlGAIgASgJEgwKBHJ1bGUYAyABKAkSIgoFbGV2ZWwYBCABKA4yEy5ycGNwYXJpdHkudjEuTGV2ZWwSFQoNYmV5b25kX2NvbXBhdBgFIAEoCCKiAgoMQ2xpZW50U2NyaXB0EhYKDm93bl9jb25uZWN0aW9uGAEgASgIEiYKBGJvZHkYAiABKAsyGC5ycGNwYXJpdHkudjEuQm9keVNjcmlwdBIXCg9pZ25vcmVfZGVhZGxpbmUYAyABKAgSGwoOdGltZW91dF9oZWFkZXIYBCABKAlIAIgBARI0CgtjZXJ0aWZpY2F0ZRgFIAEoDjIfLnJwY3Bhcml0eS52MS5DbGllbnRDZXJ0aWZpY2F0ZRIaChJleHBlY3RfaW5jcmVtZW50YWwYBiABKAgSHAoUZXhwZWN0X2Vhcmx5X2hlYWRlcnMYByABKAgSGQoRZXhwZWN0X2NvbXByZXNzZWQYCCABKAhCEQoPX3RpbWVvdXRfaGVhZGVyItMBCgxTZXJ2ZXJTY3JpcHQSJgoEYm9keRgBIAEoCzIYLnJwY3Bhcml0eS52MS5Cb2R5U2NyaXB0EiAKBGhvbGQYAiABKAsyEi5ycGNwYXJpdHkudjEuSG9sZBIXCg9ncmFjZWZ1bF9nb2F3YXkYAyABKAgSHQoVZXhwZWN0X3JlcXVlc3RfZ2FwX21zGAQgASgNEhkKEWV4cGVjdF9jb21wcmVzc2VkGAUgASgIEiYKB3BhcnRpbmcYBiABKA4yFS5ycGNwYXJpdHkudjEuUGFydGluZyJZCgpCb2R5U2NyaXB0EhMKC3BpZWNlX3NpemVzGAEgAygNEhYKDnBpZWNlX2RlbGF5X21zGAIgASgNEh4KA2N1dBgDIAEoCzIRLnJwY3Bhcml0eS52MS5DdXQilQEKA0N1dBIWCg5hZnRlcl9tZXNzYWdlcxgBIAEoDRITCgthZnRlcl9ieXRlcxgCIAEoDRIWCg5iZWZvcmVfaGVhZGVycxgDIAEoCBIjCgRraW5kGAQgASgOMhUucnBjcGFyaXR5LnYxLkN1dEtpbmQSEgoKaHR0cDJfY29kZRgFIAEoDRIQCghkZWxheV9tcxgGIAEoDSJYCgRIb2xkEhYKDmFmdGVyX21lc3NhZ2VzGAEgASgNEiYKBXVudGlsGAIgASgOMhcucnBjcGFyaXR5LnYxLkhvbGRVbnRpbBIQCghsaW1pdF9tcxgDIAEoDSpSCgVMZXZlbBIVChFMRVZFTF9VTlNQRUNJRklFRBAAEg4KCkxFVkVMX01VU1QQARIQCgxMRVZFTF9TSE9VTEQQAhIQCgxMRVZFTF9QQVJJVFkQAypyChFDbGllbnRDZXJ0aWZpY2F0ZRIiCh5DTElFTlRfQ0VSVElGSUNBVEVfVU5TUEVDSUZJRUQQABIbChdDTElFTlRfQ0VSVElGSUNBVEVfTk9ORRABEhwKGENMSUVOVF9DRVJUSUZJQ0FURV9XUk9ORxACKmQKB1BhcnRpbmcSFwoTUEFSVElOR19VTlNQRUNJRklFRBAAEhYKElBBUlRJTkdfRElTQ09OTkVDVBABEhIKDlBBUlRJTkdfR09BV0FZEAISFAoQUEFSVElOR19TSFVURE9XThADKncKB0N1dEtpbmQSGAoUQ1VUX0tJTkRfVU5TUEVDSUZJRUQQABIQCgxDVVRfS0lORF9FTkQQARISCg5DVVRfS0lORF9SRVNFVBACEhcKE0NVVF9LSU5EX0RJU0NPTk5FQ1QQAxITCg9DVVRfS0lORF9HT0FXQVkQBCpvCglIb2xkVW50aWwSGgoWSE9MRF9VTlRJTF9VTlNQRUNJRklFRBAAEhUKEUhPTERfVU5USUxfQ0FOQ0VMEAESGQoVSE9MRF9VTlRJTF9IQUxGX0NMT1NFEAISFAoQSE9MRF9VTlRJTF9SRVNFVBADYgZwcm90bzM");
 
 /**
  * A header or trailer name with its values in wire order.
@@ -223,6 +223,14 @@ export type ServerScript = Message<"rpcparity.v1.ServerScript"> & {
    * @generated from field: bool expect_compressed = 5;
    */
   expectCompressed: boolean;
+
+  /**
+   * What to do once the call is over. The runner then makes the call again, to
+   * the same server, and only that second call is judged.
+   *
+   * @generated from field: rpcparity.v1.Parting parting = 6;
+   */
+  parting: Parting;
 };
 
 /**
@@ -424,6 +432,43 @@ export const ClientCertificateSchema: GenEnum<ClientCertificate> = /*@__PURE__*/
   enumDesc(file_rpcparity_v1_wire, 1);
 
 /**
+ * @generated from enum rpcparity.v1.Parting
+ */
+export enum Parting {
+  /**
+   * @generated from enum value: PARTING_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * Close the connection with no warning.
+   *
+   * @generated from enum value: PARTING_DISCONNECT = 1;
+   */
+  DISCONNECT = 1,
+
+  /**
+   * On HTTP/2, send GOAWAY with NO_ERROR and leave the connection open.
+   *
+   * @generated from enum value: PARTING_GOAWAY = 2;
+   */
+  GOAWAY = 2,
+
+  /**
+   * Close every connection, and stop listening.
+   *
+   * @generated from enum value: PARTING_SHUTDOWN = 3;
+   */
+  SHUTDOWN = 3,
+}
+
+/**
+ * Describes the enum rpcparity.v1.Parting.
+ */
+export const PartingSchema: GenEnum<Parting> = /*@__PURE__*/
+  enumDesc(file_rpcparity_v1_wire, 2);
+
+/**
  * On HTTP/1.1, every kind but CUT_KIND_END closes the connection.
  *
  * @generated from enum rpcparity.v1.CutKind
@@ -469,7 +514,7 @@ export enum CutKind {
  * Describes the enum rpcparity.v1.CutKind.
  */
 export const CutKindSchema: GenEnum<CutKind> = /*@__PURE__*/
-  enumDesc(file_rpcparity_v1_wire, 2);
+  enumDesc(file_rpcparity_v1_wire, 3);
 
 /**
  * @generated from enum rpcparity.v1.HoldUntil
@@ -495,11 +540,18 @@ export enum HoldUntil {
    * @generated from enum value: HOLD_UNTIL_HALF_CLOSE = 2;
    */
   HALF_CLOSE = 2,
+
+  /**
+   * The client's library gives the call up, with any code.
+   *
+   * @generated from enum value: HOLD_UNTIL_RESET = 3;
+   */
+  RESET = 3,
 }
 
 /**
  * Describes the enum rpcparity.v1.HoldUntil.
  */
 export const HoldUntilSchema: GenEnum<HoldUntil> = /*@__PURE__*/
-  enumDesc(file_rpcparity_v1_wire, 3);
+  enumDesc(file_rpcparity_v1_wire, 4);
 
