@@ -60,6 +60,7 @@ testCases:
     streamType: client_stream
     requestDelayMs: 400
     timeoutMs: 600
+    statedTimeoutMs: 5000
     requestMessages: [*one, *more]
     expectedJournal: *broken
 

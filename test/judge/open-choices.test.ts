@@ -64,3 +64,22 @@ test("a message that may vary still has to hold the text that the case names", (
   expect(paths(CLIENTS, [failing("aborted", "aground %"), failing("aborted", "? aground")], record)).toEqual([]);
   expect(paths(CLIENTS, [failing("aborted", "aground %"), failing("aborted", "")], record)).toEqual(["error.message"]);
 });
+
+test.each([
+  [40_010, []],
+  [40_040, ["messages[0].requestInfo.timeout"]],
+])("a timeout that the case writes as 40 s, read as %d ms, gives %j", (seen, found) => {
+  const messages = (timeoutMs) => [{ data: "", requestInfo: { headers: [], requests: [], timeoutMs } }];
+  const record = { ...expecting({ messages: messages(40_000) }), ...scripted({ exactTimeout: true }) };
+  expect(paths(TRANSPORTS.slice(1), [{ messages: messages(seen) }], record)).toEqual(found);
+});
+
+test.each([
+  ["grpc-h2", "data_loss", ["should"]],
+  ["grpc-web-h1", "aborted", ["should"]],
+  ["grpc-h2", "unavailable", []],
+  ["connect-h2", "data_loss", []],
+])("on %s, a library that makes up %s gets the findings %j", (transport, code, levels) => {
+  const record = expecting({ error: { codes: ["internal"], codeLevel: "parity", libraryMade: true, details: [] } });
+  expect(judgeRuns([{ transport }], () => failing(code), record).findings.map(({ level }) => level)).toEqual(levels);
+});

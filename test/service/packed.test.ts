@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { packageRoot } from "../../runner/input/package-root.js";
-import { freePort, whyUnreachable } from "../../runner/service/drive/reach.js";
+import { freePort } from "../../runner/service/drive/free-port.js";
+import { whyUnreachable } from "../../runner/service/drive/reach.js";
 import { writeFiles } from "../support/cli.js";
 import { pack, projectWith } from "../support/packed.js";
 

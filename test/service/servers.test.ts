@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { expect, onTestFinished, test } from "vitest";
-import { freePort } from "../../runner/service/drive/reach.js";
+import { freePort } from "../../runner/service/drive/free-port.js";
 import { judged } from "../support/cli.js";
 import { oneScenario, served, store } from "./project.js";
 

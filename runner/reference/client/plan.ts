@@ -98,7 +98,8 @@ async function planRegular(shape: CallShape, path: string): Promise<HttpRequest>
   };
   const body = messages.map((message) => frameMessage(dialect, packer, message));
   const get = request.useGetHttpMethod && dialect === CONNECT_UNARY;
-  const timeout = request.timeoutMs === undefined ? undefined : dialect.formatTimeout(request.timeoutMs);
+  const timeoutMs = request.statedTimeoutMs ?? request.timeoutMs;
+  const timeout = timeoutMs === undefined ? undefined : dialect.formatTimeout(timeoutMs);
 
   const fields: Fields = new Map();
   const set = (name: string, value: string | undefined): unknown => value === undefined || fields.set(name, [value]);

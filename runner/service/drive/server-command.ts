@@ -8,7 +8,8 @@ import { within } from "../../drive/within.js";
 import { expand, type Variables } from "../../plan/recipe.js";
 import type { ServerConfig } from "../../plan/service-config.js";
 import type { OtlpReceiver } from "../../telemetry/otlp-receiver.js";
-import { freePort, whyUnreachable } from "./reach.js";
+import { freePort } from "./free-port.js";
+import { whyUnreachable } from "./reach.js";
 
 const READY_CHECK_MS = 15;
 /** A process closes its sockets a moment before its exit is known. */
