@@ -30,6 +30,7 @@ export async function runPeerForm(command: string[], flags: PeerFlags, words: st
   const options: DriveOptions = {
     ...driveOptionsOf(flags.port ? { ...flags, maxServers: 1 } : flags),
     compat: flags.compat,
+    briefJournals: flags.compat && !flags.record && !flags.html,
     bind: bindingOf(flags),
     echoStderr,
     log: verbose ? runLog(programs, flags) : undefined,

@@ -17,7 +17,7 @@ import { ServerPool } from "./server-pool.js";
 import { Slots } from "./slots.js";
 import type { Sink, Workload } from "./workload.js";
 
-const DEFAULT_BUSY_SERVERS = 4;
+const DEFAULT_BUSY_SERVERS = 6;
 /** Counting those that only wait for a scripted delay or are shutting down. */
 const DEFAULT_LIVE_SERVERS = 16;
 /** Counting those that are kept for a later batch. */
@@ -67,6 +67,8 @@ export class CallWorkload implements Workload {
       byServer.map(async (served) => {
         const releaseLive = await live.take();
         const releaseBusy = await busy.take();
+        // One more listener costs nothing, and the sooner its sleepers start, the sooner they end.
+        if (this.isShared(served[0].server)) releaseBusy();
         // A stand-in goes first: the reference client's malformed requests might leave the server in a bad way.
         const batches = [...groupBy(served, ({ client }) => client).values()].sort(
           ([a], [b]) => Number(isReference(a.client)) - Number(isReference(b.client)),
@@ -118,13 +120,17 @@ export class CallWorkload implements Workload {
     if (typeof serverLaunch === "string") return serverLaunch;
     const lane = this.lanes.get(call.client) ?? new ClientLane(clientLaunch, call.client.concurrent, this.options);
     this.lanes.set(call.client, lane);
-    // A limit on servers is a limit on what listens, and a shared process never stops listening.
-    const shared = call.server.extensions.has("reuse") && this.options.maxServers === undefined;
+    const shared = this.isShared(call.server);
     const pairing =
       this.pairings.get(key) ??
       new Pairing(lane, serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options)));
     this.pairings.set(key, pairing);
     return pairing;
+  }
+
+  /** A limit on servers is a limit on what listens, and a shared process never stops listening. */
+  private isShared({ extensions }: Implementation): boolean {
+    return extensions.has("reuse") && this.options.maxServers === undefined;
   }
 
   private async keysFor({ setting, server }: PlannedCall): Promise<Keys> {

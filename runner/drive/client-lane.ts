@@ -9,6 +9,8 @@ import type { DriveOptions } from "./options.js";
 
 const TICK_MS = 25;
 const TICKS_PER_GROWTH = 6;
+/** One that makes calls side by side may be full for just a moment, and a copy would then only cost time. */
+const CHECKS_FOR_A_CONCURRENT_CLIENT = 2;
 const DEFAULT_MAX_COPIES = 12;
 /** Time lost to a blocked queue, past which the run is given up and not dragged on. */
 const STALL_BUDGET_MS = 22_000;
@@ -25,6 +27,7 @@ export class ClientLane {
   private readonly idle = new IdleMeter();
   private maxCopies: number;
   private ticks = 0;
+  private heldChecks = 0;
   private stalledMs = 0;
 
   constructor(
@@ -103,9 +106,14 @@ export class ClientLane {
 
   /** A client that waits out one call at a time leaves the machine idle, and more copies of it cost nothing. */
   private grow(): void {
-    if (this.processes.length >= this.maxCopies || !this.idle.hasSpareTime()) return;
-    const blocked = this.processes.every((client) => client.hasAnswered && client.room <= 0);
-    if (!blocked || this.queue.size === 0 || !this.processes.some((client) => client.isBlockedBySleep)) return;
+    if (this.processes.length >= this.maxCopies) return;
+    const held =
+      this.idle.hasSpareTime() &&
+      this.queue.size > 0 &&
+      this.processes.every((client) => client.hasAnswered && client.room <= 0) &&
+      this.processes.some((client) => client.isBlockedBySleep);
+    this.heldChecks = held ? this.heldChecks + 1 : 0;
+    if (this.heldChecks < (this.processes[0]?.overtakes ? CHECKS_FOR_A_CONCURRENT_CLIENT : 1)) return;
     const wanted = Math.min(this.maxCopies, this.processes.length + 2);
     while (this.processes.length < wanted) this.processes.push(this.spawn());
   }

@@ -36,12 +36,13 @@ export class ClientProcess {
   /** When it last answered or, if later, was last given work after having none. */
   quietSince = 0;
   hasAnswered = false;
+  /** It is known to make calls side by side. */
+  overtakes: boolean;
   private readonly program: Program;
   /** The pending calls that count against the window. */
   private readonly busy = new Set<Pending>();
   private readonly answered = new Set<string>();
   private readonly abandoned = new Set<string>();
-  private overtakes: boolean;
 
   constructor(
     launch: Launch,

@@ -6,6 +6,8 @@ export interface DriveOptions {
   compat?: boolean;
   /** Have the reference sides keep the HTTP exchange. */
   trace?: boolean;
+  /** Of the reference server's journals, only the complaints will be read. */
+  briefJournals?: boolean;
   /** A strict limit on server processes. Left out, a server that is only waiting does not count. */
   maxServers?: number;
   /** Leave servers running for the cases that are still to come. Those that repeats start always are. */

@@ -43,6 +43,7 @@ export function serverRequest(
     keepJournal: server.extensions.has("journal"),
     ...(server.extensions.has("wire") && {
       trace: options.trace,
+      briefJournal: options.briefJournals,
       bindHost: options.bind?.host,
       bindPort: options.bind?.port,
     }),

@@ -14,3 +14,6 @@ export const HTTP2_OPTIONS: SessionOptions = {
   maxSendHeaderBlockLength: MAX_HEADER_BYTES,
   settings: { enablePush: false, maxHeaderListSize: MAX_HEADER_BYTES, initialWindowSize: MiB },
 };
+
+/** Every curve of TLS 1.3. With its default of `auto`, Node takes four times as long to open a connection. */
+export const TLS_CURVES = "X25519:P-256:P-384:P-521:X448";

@@ -57,7 +57,12 @@ export function listOfFields(fields: Fields): NamedValues[] {
 
 /** The elements of a comma-separated field, over all its lines. */
 export function listElements(values: readonly string[] = []): string[] {
-  return values.flatMap((value) => value.split(",")).map((element) => element.trim());
+  return values.length === 0
+    ? []
+    : values
+        .join()
+        .split(",")
+        .map((element) => element.trim());
 }
 
 export function isToken(name: string): boolean {

@@ -136,6 +136,14 @@ describe.each(TRANSPORTS)("$name", (transport) => {
     expect([textOf(result).length, checksOf(journal)]).toEqual([3, ["cancel-missing"]]);
   });
 
+  it("waits for the client to give up a reply that it refuses, and complains if it never does", async () => {
+    const hold = { until: HoldUntil.RESET, afterMessages: 1, limitMs: LONG_MS };
+    const refused = await call({ ...transport, ...download, messageReceiveLimit: 1, serverScript: { hold } });
+    expect([refused.journal.cancelled, checksOf(refused.journal)]).toEqual([true, []]);
+    const { journal } = await call({ ...transport, ...download, serverScript: { hold: { ...hold, limitMs: 10 } } });
+    expect(checksOf(journal)).toEqual(["reset-missing"]);
+  });
+
   it("holds a reply until the client half-closes, and complains if it never does", async () => {
     const hold = { until: HoldUntil.HALF_CLOSE, afterMessages: 1, limitMs: LONG_MS };
     const duplex = { ...transport, ...download, shape: "fullDuplex" };

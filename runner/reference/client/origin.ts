@@ -1,6 +1,7 @@
 import { createSecureContext, type SecureContext } from "node:tls";
 import type { ClientCompatRequest } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { ClientCertificate } from "../../gen/rpcparity/v1/wire_pb.js";
+import { TLS_CURVES } from "../limits.js";
 
 /** How long a connection with no call is kept. A server that shuts down gracefully waits for it. */
 export const IDLE_MS = 2000;
@@ -18,9 +19,6 @@ interface Credentials {
   cert: Uint8Array;
   key: Uint8Array;
 }
-
-/** Every curve of TLS 1.3. With its default of `auto`, Node takes four times as long to open a connection. */
-const CURVES = "X25519:P-256:P-384:P-521:X448";
 
 /** By their PEM text. A run has a handful, and each takes milliseconds to make. */
 const contexts = new Map<string, { id: number; context: SecureContext }>();
@@ -50,7 +48,7 @@ function contextFor(trusted: Uint8Array, own: Credentials | undefined): { id: nu
   if (!entry) {
     entry = {
       id: contexts.size,
-      context: createSecureContext({ ca, cert, key: own && pem(own.key), ecdhCurve: CURVES }),
+      context: createSecureContext({ ca, cert, key: own && pem(own.key), ecdhCurve: TLS_CURVES }),
     };
     contexts.set(ca + cert, entry);
   }

@@ -4,7 +4,7 @@ import type { TlsOptions } from "node:tls";
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { ServerCompatRequest } from "../../gen/connectrpc/conformance/v1/server_compat_pb.js";
 import type { JournalSink, Listen } from "../../kit/server-program.js";
-import { MAX_BODY_BYTES } from "../limits.js";
+import { MAX_BODY_BYTES, TLS_CURVES } from "../limits.js";
 import { isPreflight, preflightFields, withCors } from "./cors.js";
 import type { ServerExchange } from "./exchange.js";
 import { createHttp1Server } from "./http1.js";
@@ -35,7 +35,14 @@ export async function startReferenceServer(
 ): Promise<ReferenceServer> {
   if (request.httpVersion === HTTPVersion.HTTP_VERSION_3) throw new Error("HTTP/3 is not supported");
   const receiveLimit = request.messageReceiveLimit || MAX_BODY_BYTES;
-  const shared: Host = { receiveLimit, traced: request.trace, sink, attemptsSeen: new Set(), shutDown: () => close() };
+  const shared: Host = {
+    receiveLimit,
+    traced: request.trace,
+    brief: request.briefJournal,
+    sink,
+    attemptsSeen: new Set(),
+    shutDown: () => close(),
+  };
   const tls = request.useTls ? await tlsOptions(request) : undefined;
   const createServer = request.httpVersion === HTTPVersion.HTTP_VERSION_2 ? createHttp2Server : createHttp1Server;
   const server = createServer(tls, (exchange) => accept(exchange, shared));
@@ -54,7 +61,7 @@ function accept(exchange: ServerExchange, host: Host): void {
 async function tlsOptions({ serverCreds, clientTlsCert }: ServerCompatRequest): Promise<TlsOptions & { cert: Buffer }> {
   const { cert, key } =
     serverCreds ?? (await (await import("../../contract/certificates.js")).makeCredentials("server"));
-  const own = { cert: Buffer.from(cert), key: Buffer.from(key) };
+  const own = { cert: Buffer.from(cert), key: Buffer.from(key), ecdhCurve: TLS_CURVES };
   if (clientTlsCert.length === 0) return own;
   return { ...own, ca: Buffer.from(clientTlsCert), requestCert: true, rejectUnauthorized: true };
 }

@@ -28,6 +28,8 @@ import { findRoute, type Refusal, type Route } from "./route.js";
 export interface Host {
   readonly receiveLimit: number;
   readonly traced: boolean;
+  /** Journals go without the request's headers and messages. */
+  readonly brief: boolean;
   readonly sink: JournalSink | undefined;
   readonly attemptsSeen: Set<string>;
   shutDown(): void;
@@ -59,8 +61,7 @@ export class Visit {
     const { exchange, journal, report } = this;
     const { verb, target, fields } = exchange.request;
     const sink = journal.attempt ? this.host.sink : undefined;
-    if (sink) journal.requestHeaders = listOfFields(fields).map((field) => create(HeaderFieldSchema, field));
-    const opening = sink && setImmediate(() => sink(this.openJournal()));
+    const opening = sink && setImmediate(() => sink(this.snapshot()));
     report.trace?.fields(">", `${verb} ${target}`, fields);
     if (this.judging) this.checkHead();
     try {
@@ -77,8 +78,7 @@ export class Visit {
     exchange.inbox.close(CLIENT_GONE);
     clearImmediate(opening);
     journal.closed = true;
-    journal.wire = report.toMessage();
-    sink?.(journal);
+    sink?.(this.snapshot());
   }
 
   private async part(parting: Parting): Promise<void> {
@@ -88,10 +88,17 @@ export class Visit {
     else await this.exchange.disconnect(undefined);
   }
 
-  /** Whether a handler runs is settled only at the close. */
-  private openJournal(): Journal {
-    const { journal, report } = this;
-    return { ...journal, requests: [...journal.requests], handlerSkipped: false, wire: report.toMessage() };
+  private snapshot(): Journal {
+    const { journal, report, exchange, host } = this;
+    const headers = host.brief ? [] : listOfFields(exchange.request.fields);
+    return {
+      ...journal,
+      requestHeaders: headers.map((field) => create(HeaderFieldSchema, field)),
+      requests: host.brief ? [] : [...journal.requests],
+      // Whether a handler runs is settled only at the close.
+      handlerSkipped: journal.closed && journal.handlerSkipped,
+      wire: report.toMessage(),
+    };
   }
 
   private checkHead(): void {

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file connectrpc/conformance/v1/server_compat.proto.
  */
 export const file_connectrpc_conformance_v1_server_compat: GenFile = /*@__PURE__*/
-  fileDesc("Ci1jb25uZWN0cnBjL2NvbmZvcm1hbmNlL3YxL3NlcnZlcl9jb21wYXQucHJvdG8SGWNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEi8wIKE1NlcnZlckNvbXBhdFJlcXVlc3QSNQoIcHJvdG9jb2wYASABKA4yIy5jb25uZWN0cnBjLmNvbmZvcm1hbmNlLnYxLlByb3RvY29sEjwKDGh0dHBfdmVyc2lvbhgCIAEoDjImLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuSFRUUFZlcnNpb24SDwoHdXNlX3RscxgEIAEoCBIXCg9jbGllbnRfdGxzX2NlcnQYBSABKAwSHQoVbWVzc2FnZV9yZWNlaXZlX2xpbWl0GAYgASgNEjkKDHNlcnZlcl9jcmVkcxgHIAEoCzIjLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuVExTQ3JlZHMSFQoMa2VlcF9qb3VybmFsGOgHIAEoCBIOCgV0cmFjZRjpByABKAgSEgoJYmluZF9ob3N0GOoHIAEoCRISCgliaW5kX3BvcnQY6wcgASgNEhQKC21vcmVfZm9sbG93GOwHIAEoCCJtChRTZXJ2ZXJDb21wYXRSZXNwb25zZRIMCgRob3N0GAEgASgJEgwKBHBvcnQYAiABKA0SEAoIcGVtX2NlcnQYAyABKAwSJwoHam91cm5hbBjoByABKAsyFS5ycGNwYXJpdHkudjEuSm91cm5hbGIGcHJvdG8z", [file_connectrpc_conformance_v1_config, file_rpcparity_v1_journal]);
+  fileDesc("Ci1jb25uZWN0cnBjL2NvbmZvcm1hbmNlL3YxL3NlcnZlcl9jb21wYXQucHJvdG8SGWNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEiiwMKE1NlcnZlckNvbXBhdFJlcXVlc3QSNQoIcHJvdG9jb2wYASABKA4yIy5jb25uZWN0cnBjLmNvbmZvcm1hbmNlLnYxLlByb3RvY29sEjwKDGh0dHBfdmVyc2lvbhgCIAEoDjImLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuSFRUUFZlcnNpb24SDwoHdXNlX3RscxgEIAEoCBIXCg9jbGllbnRfdGxzX2NlcnQYBSABKAwSHQoVbWVzc2FnZV9yZWNlaXZlX2xpbWl0GAYgASgNEjkKDHNlcnZlcl9jcmVkcxgHIAEoCzIjLmNvbm5lY3RycGMuY29uZm9ybWFuY2UudjEuVExTQ3JlZHMSFQoMa2VlcF9qb3VybmFsGOgHIAEoCBIOCgV0cmFjZRjpByABKAgSEgoJYmluZF9ob3N0GOoHIAEoCRISCgliaW5kX3BvcnQY6wcgASgNEhQKC21vcmVfZm9sbG93GOwHIAEoCBIWCg1icmllZl9qb3VybmFsGO0HIAEoCCJtChRTZXJ2ZXJDb21wYXRSZXNwb25zZRIMCgRob3N0GAEgASgJEgwKBHBvcnQYAiABKA0SEAoIcGVtX2NlcnQYAyABKAwSJwoHam91cm5hbBjoByABKAsyFS5ycGNwYXJpdHkudjEuSm91cm5hbGIGcHJvdG8z", [file_connectrpc_conformance_v1_config, file_rpcparity_v1_journal]);
 
 /**
  * Tells a server program what to serve.
@@ -107,6 +107,14 @@ export type ServerCompatRequest = Message<"connectrpc.conformance.v1.ServerCompa
    * @generated from field: bool more_follow = 1004;
    */
   moreFollow: boolean;
+
+  /**
+   * Extension `wire`: nobody will read the journals' headers and requests, so
+   * they may be left out.
+   *
+   * @generated from field: bool brief_journal = 1005;
+   */
+  briefJournal: boolean;
 };
 
 /**
