@@ -11,8 +11,8 @@ axes: [none]
 define:
   - &grpc { protocol: grpc, type: application/grpc }
   - &web { protocol: grpc-web, type: application/grpc-web }
-  - &aground { grpc-status: 9, grpc-message: aground }
-  - &failed { error: { code: failed_precondition, message: aground } }
+  - &aground { grpc-status: 9, grpc-message: aground, x-cargo: salt }
+  - &failed { error: { code: failed_precondition, message: aground }, responseTrailers: { x-cargo: salt } }
   - &raw
     name: ${protocol}/${kind}/${what}
     protocols: ["${protocol}"]
@@ -35,6 +35,17 @@ testCases:
           response: { headers: { content-type: "${type}", grpc-status: 0 } }
           result: {}
       <<: *raw
+
+  # A client that shows these as headers has not lost them, but its caller looks for them in vain.
+  - for: [*grpc, *web]
+    each:
+      for:
+        - kind: server-stream
+          what: success-with-a-trailer
+          response: { headers: { content-type: "${type}", grpc-status: 0, x-cargo: salt } }
+          result: { responseTrailers: { x-cargo: salt } }
+      <<: *raw
+      level: should
 
   # More follows these headers, so they are not the end of the call. A client may refuse them or read on.
   - for:

@@ -123,3 +123,9 @@
     connectErrorFromNodeReason.
   case: Broken Responses/grpc-web/server-stream/lost-connection/http1
   accept: { error.code: aborted }
+
+- reason: >-
+    A stream that succeeds trailers-only gives that block as its headers, and has no trailers. protocol-grpc/transport.js
+    and protocol-grpc-web/transport.js, stream.
+  case: Status In Headers/*/server-stream/success-with-a-trailer
+  accept: { trailers.x-cargo: null, headers.x-cargo: salt }

@@ -62,3 +62,9 @@
     A unary call takes its reply from either side of the trailers. connect-web grpc-web-transport.js, unary.
   case: Response Framing/grpc-web/unary/message-after-the-end
   accept: { error.code: ok }
+
+- reason: >-
+    A stream that succeeds trailers-only gives that block as its headers, and has no trailers. connect-web
+    grpc-web-transport.js, parseResponseBody.
+  case: Status In Headers/*/server-stream/success-with-a-trailer
+  accept: { trailers.x-cargo: null, headers.x-cargo: salt }

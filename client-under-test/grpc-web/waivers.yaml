@@ -97,3 +97,9 @@
     listener for READY_STATE_CHANGE.
   case: Reply Size Limit/server-stream/server-is-told
   accept: { wire.reset-missing: no cancellation had arrived after 2000 ms }
+
+- reason: >-
+    A stream that succeeds trailers-only gives that block as its metadata, and no status with trailers.
+    grpcwebclientreadablestream.js, the listener for COMPLETE.
+  case: Status In Headers/*/server-stream/success-with-a-trailer
+  accept: { trailers.x-cargo: null, headers.x-cargo: salt }

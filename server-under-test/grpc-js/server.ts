@@ -1,5 +1,6 @@
 import { promisify } from "node:util";
 import { Server, ServerCredentials } from "@grpc/grpc-js";
+import { Protocol } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import type { ServerCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/server_compat_pb.js";
 import type { JournalSink } from "../../runner/kit/server-program.js";
 import { type Address, LOOPBACK, type TlsFiles, tlsFiles } from "../shared/typescript/listen.js";
@@ -10,7 +11,8 @@ export async function listenWithGrpcJs(
   journal: JournalSink | undefined,
 ): Promise<Address> {
   const server = new Server({ "grpc.max_receive_message_length": request.messageReceiveLimit || -1 });
-  addConformanceService(server, journal);
+  // connectconformance's second gRPC-Web server does this, and some clients fail on it.
+  addConformanceService(server, journal, request.protocol === Protocol.GRPC_WEB);
   const tls = tlsFiles(request);
   const port = await promisify(server.bindAsync).call(server, `${LOOPBACK}:0`, credentials(tls));
   return { host: LOOPBACK, port, pemCert: tls?.cert };

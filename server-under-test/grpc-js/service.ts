@@ -22,14 +22,14 @@ import { type Input, playReplyStream, playSingleReply, type ServerCall } from ".
 type SingleReplyCall = ServerUnaryCall<Message, Message> | ServerReadableStream<Message, Message>;
 type ReplyStreamCall = ServerWritableStream<Message, Message> | ServerDuplexStream<Message, Message>;
 
-export function addConformanceService(server: Server, journal: JournalSink | undefined): void {
+export function addConformanceService(server: Server, journal: JournalSink | undefined, foldsHeaders: boolean): void {
   const { methods, method } = ConformanceService;
   server.addService(Object.fromEntries(methods.map((one) => [one.localName, methodDefinition(one)])), {
     unary: singleReplyHandler(method.unary, journal),
     idempotentUnary: singleReplyHandler(method.idempotentUnary, journal),
     clientStream: singleReplyHandler(method.clientStream, journal),
-    serverStream: replyStreamHandler(method.serverStream, journal),
-    bidiStream: replyStreamHandler(method.bidiStream, journal),
+    serverStream: replyStreamHandler(method.serverStream, journal, foldsHeaders),
+    bidiStream: replyStreamHandler(method.bidiStream, journal, foldsHeaders),
   });
 }
 
@@ -46,9 +46,13 @@ function singleReplyHandler(
   };
 }
 
-function replyStreamHandler(method: DescMethod, journal: JournalSink | undefined): (call: ReplyStreamCall) => void {
+function replyStreamHandler(
+  method: DescMethod,
+  journal: JournalSink | undefined,
+  foldsHeaders: boolean,
+): (call: ReplyStreamCall) => void {
   return async (call) => {
-    const served = new GrpcJsCall(method, call);
+    const served = new GrpcJsCall(method, call, foldsHeaders);
     try {
       for await (const reply of playReplyStream(served, served.input, journal)) {
         if (!call.write(create(method.output, reply))) await writable(call);
@@ -83,6 +87,7 @@ class GrpcJsCall implements ServerCall {
   constructor(
     method: DescMethod,
     private readonly call: SingleReplyCall | ReplyStreamCall,
+    readonly foldsHeaders: boolean = false,
   ) {
     const remainingMs = Number(call.getDeadline()) - Date.now();
     this.requestSchema = method.input;

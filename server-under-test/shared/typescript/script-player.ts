@@ -26,6 +26,8 @@ export interface ServerCall {
   queryParams?: HeaderList;
   /** Calls `listener` at a cancellation or deadline, or at once if there has been one. */
   onCancel(listener: () => void): void;
+  /** A half-duplex call with no reply is to be answered trailers-only, with its headers among the trailers. */
+  foldsHeaders?: boolean;
   /** Sends them now if the SDK can. */
   setHeaders(headers: HeaderList): void;
   /** Sets the trailers of a call that succeeds. */
@@ -92,6 +94,7 @@ class ScriptedReplies {
   readonly fullDuplex: boolean;
   private readonly script: StreamResponseDefinition | undefined;
   private readonly total: number;
+  private readonly folded: boolean;
   private begun = false;
   private sent = 0;
   private requestsEchoed = 0;
@@ -105,11 +108,13 @@ class ScriptedReplies {
     this.script = first.responseDefinition;
     const repeats = call.requestSchema === ServerStreamRequestSchema && firstValue(call.requestHeaders, REPEAT_HEADER);
     this.total = (this.script?.responseData.length ?? 0) * Number(repeats || 1);
+    const halfDuplex = call.requestSchema !== ServerStreamRequestSchema && !this.fullDuplex;
+    this.folded = Boolean(call.foldsHeaders) && halfDuplex && this.total === 0;
   }
 
   /** Whether a reply is left. The first asking is the handler's turn to speak, so it sets the headers. */
   remain(): boolean {
-    if (this.script && !this.begun) this.call.setHeaders(this.script.responseHeaders);
+    if (this.script && !this.begun && !this.folded) this.call.setHeaders(this.script.responseHeaders);
     this.begun = true;
     return this.sent < this.total;
   }
@@ -127,12 +132,13 @@ class ScriptedReplies {
   }
 
   end(): void {
-    const { error, responseTrailers = [] } = this.script ?? {};
+    const { error, responseHeaders = [], responseTrailers = [] } = this.script ?? {};
+    const trailers = this.folded ? [...responseHeaders, ...responseTrailers] : responseTrailers;
     if (error) {
       const status = this.sent > 0 ? error : withInfo(error, describe(this.call, this.journal.requests));
-      throw this.call.toError(status, responseTrailers);
+      throw this.call.toError(status, trailers);
     }
-    this.call.setTrailers(responseTrailers);
+    this.call.setTrailers(trailers);
   }
 }
 
