@@ -57,8 +57,6 @@ testCases:
       <<: *case
       name: ${protocol}/malformed-status/${what}
       rule: "gRPC status codes, codes made by libraries: a status that cannot be parsed gives unknown"
-      # A script gives the call its own connection: a field that fails to parse can spoil an HPACK table.
-      serverScript: {}
       expectedResponse: { error: { code: unknown } }
       codeLevel: should
       otherAllowedErrorCodes: [internal]

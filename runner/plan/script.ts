@@ -18,8 +18,8 @@ export interface Script {
   /** Before each reply. */
   delayMs: number;
   raw: boolean;
-  /** The headers of a response that is written out. */
-  rawHeaders: Header[];
+  /** The headers and trailers of a response that is written out. */
+  rawFields: Header[];
 }
 
 type Scripted = { responseDefinition?: UnaryResponseDefinition | StreamResponseDefinition };
@@ -31,7 +31,7 @@ export function scriptOf({ requestMessages: [first] }: ClientCompatRequest, sing
     trailers: definition?.responseTrailers ?? [],
     delayMs: definition?.responseDelayMs ?? 0,
     raw: definition?.rawResponse !== undefined,
-    rawHeaders: definition?.rawResponse?.headers ?? [],
+    rawFields: [...(definition?.rawResponse?.headers ?? []), ...(definition?.rawResponse?.trailers ?? [])],
   };
   if (definition && "responseData" in definition)
     return { ...common, data: definition.responseData, error: definition.error };

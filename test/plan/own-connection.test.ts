@@ -13,6 +13,10 @@ test.each([
   [true, `${answering("{rawResponse: {headers: {Grpc-Encoding: knot}}}")}, expectedResponse: {}`],
   [true, "requestMessages: [{}], requestHeaders: {x-a: {repeat: a, times: 9000}}"],
   [true, "requestMessages: [{requestData: {repeat: a, times: 201Ki}}]"],
+  [true, `${answering('{rawResponse: {trailers: {x-a-bin: "AA,AA"}}}')}, expectedResponse: {}`],
+  [true, `${answering("{rawResponse: {trailers: {grpc-status: fine}}}")}, expectedResponse: {}`],
+  [true, 'requestMessages: [{}], requestHeaders: {x-a-bin: "AA,AA"}'],
+  [false, "requestMessages: [{}], requestHeaders: {x-a-bin: [AA, AA==]}"],
   [true, "requestMessages: [{}], serverScript: {}"],
 ])("a call is marked for a connection of its own (%s): %s", (marked, fields) => {
   const suite = readSuite(yaml(`name: S\nmode: client\ntestCases: [{name: a, streamType: unary, ${fields}}]`));
