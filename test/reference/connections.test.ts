@@ -1,5 +1,6 @@
 import http from "node:http";
 import http2 from "node:http2";
+import net from "node:net";
 import { describe, expect, it } from "vitest";
 import { Code } from "../../runner/kit/index.js";
 import { IDLE_MS } from "../../runner/reference/client/origin.js";
@@ -85,4 +86,21 @@ it("does not take a slow server for a broken one", async () => {
   const pairs = [await referencePair(), await referencePair({ useTls: true })];
   const calls = await Promise.all(pairs.map(({ call }) => call({ respond: { responseDelayMs: IDLE_MS + 200 } })));
   expect(calls.map(({ result }) => result.error)).toEqual([undefined, undefined]);
+});
+
+it("on HTTP/1.1 reads an answer that came just before a reset, though its next write fails", async () => {
+  const body = '{"code":"resource_exhausted"}';
+  const head = `HTTP/1.1 429 Too Many\r\ncontent-type: application/json\r\ncontent-length: ${body.length}\r\n\r\n`;
+  const server = await listen(
+    net.createServer((socket) =>
+      socket.once("data", () => {
+        socket.write(head + body);
+        socket.resetAndDestroy();
+      }),
+    ),
+  );
+  const slowly = { uploads: ["x".repeat(5000)], clientScript: { body: { pieceSizes: [1] } } };
+  const { error } = await callAt(server, { httpVersion: 1, ...slowly });
+  // Only Linux is known to keep what arrived before a reset.
+  expect([Code.RESOURCE_EXHAUSTED, ...(process.platform === "linux" ? [] : [Code.UNAVAILABLE])]).toContain(error.code);
 });

@@ -1,5 +1,6 @@
 import http from "node:http";
 import https from "node:https";
+import type { Socket } from "node:net";
 import { fieldsOfRaw } from "../../wire/fields.js";
 import { http1Headers } from "../channel.js";
 import { MAX_HEADER_BYTES } from "../limits.js";
@@ -45,10 +46,33 @@ export async function openHttp1(origin: Origin, plan: Plan, ownConnection: boole
   await exchange.over.until((done) =>
     request.once("socket", (socket) => {
       if (request.reusedSocket) done();
-      else socket.setNoDelay().once(origin.secureContext ? "secureConnect" : "connect", done);
+      else
+        readingPastFailedWrites(socket)
+          .setNoDelay()
+          .once(origin.secureContext ? "secureConnect" : "connect", done);
     }),
   );
   return exchange;
+}
+
+/**
+ * A server may answer an upload early and close. Node drops the socket at the write that then fails, with the answer
+ * still unread in it. So such a write passes, and the reading side finds the answer or the broken connection.
+ */
+function readingPastFailedWrites(socket: Socket): Socket {
+  type Done = (error?: NodeJS.ErrnoException | null) => void;
+  const unlessClosed =
+    (done: Done): Done =>
+    (error) =>
+      done(error && isClosedByPeer(error) ? null : error);
+  const [write, writev] = [socket._write.bind(socket), socket._writev?.bind(socket)];
+  socket._write = (chunk, encoding, done) => write(chunk, encoding, unlessClosed(done));
+  socket._writev = writev && ((chunks, done) => writev(chunks, unlessClosed(done)));
+  return socket;
+}
+
+function isClosedByPeer({ code }: NodeJS.ErrnoException): boolean {
+  return code === "ECONNRESET" || code === "EPIPE";
 }
 
 class Http1Exchange extends ClientExchange {
@@ -65,8 +89,7 @@ class Http1Exchange extends ClientExchange {
     request.on("error", (error: NodeJS.ErrnoException) => {
       // Once there is a response, its own events tell whether it is whole.
       if (this.input && !error.code?.startsWith("HPE_")) return;
-      this.stale =
-        request.reusedSocket && !this.over.tripped && (error.code === "ECONNRESET" || error.code === "EPIPE");
+      this.stale = request.reusedSocket && !this.over.tripped && isClosedByPeer(error);
       this.settle(connectionFailure(error));
     });
   }
