@@ -24,6 +24,8 @@ const DEFAULT_LIVE_SERVERS = 16;
 const DEFAULT_KEPT_SERVERS = 32;
 const CALLS_IN_FLIGHT: Record<Pace, number> = { full: Number.POSITIVE_INFINITY, quiet: 8, alone: 1 };
 
+type Calls = [PlannedCall, ...PlannedCall[]];
+
 export class CallWorkload implements Workload {
   readonly schemas: Workload["schemas"] = [file_connectrpc_conformance_v1_service];
   /** A message stands for a program that could not be built. */
@@ -63,24 +65,35 @@ export class CallWorkload implements Workload {
     const byServer = [...groupBy(calls, serverKey).values()].sort(
       ([a], [b]) => needsStart(a) - needsStart(b) || Number(a.setting.tls) - Number(b.setting.tls),
     );
-    await Promise.all(
-      byServer.map(async (served) => {
-        const releaseLive = await live.take();
-        const releaseBusy = await busy.take();
-        // One more listener costs nothing, and the sooner its sleepers start, the sooner they end.
-        if (this.isShared(served[0].server)) releaseBusy();
-        // A stand-in goes first: the reference client's malformed requests might leave the server in a bad way.
-        const batches = [...groupBy(served, ({ client }) => client).values()].sort(
-          ([a], [b]) => Number(isReference(a.client)) - Number(isReference(b.client)),
-        );
-        for (const batch of batches) {
-          const keep = keepServers || pace !== "full" || batch !== batches.at(-1);
-          await this.runBatch(batch, { pace, keep, allSent: releaseBusy }, sink);
-        }
-        releaseBusy();
-        releaseLive();
-      }),
-    );
+    const serve = async (served: Calls, allSent: () => void): Promise<void> => {
+      const releaseLive = await live.take();
+      const releaseBusy = await busy.take();
+      // One more listener costs nothing, and the sooner its sleepers start, the sooner they end.
+      if (this.isShared(served[0].server)) releaseBusy();
+      // A stand-in goes first: the reference client's malformed requests might leave the server in a bad way.
+      const batches = [...groupBy(served, ({ client }) => client).values()].sort(
+        ([a], [b]) => Number(isReference(a.client)) - Number(isReference(b.client)),
+      );
+      for (const batch of batches) {
+        const isLast = batch === batches.at(-1);
+        const batchSent = (): void => {
+          releaseBusy();
+          if (isLast) allSent();
+        };
+        await this.runBatch(batch, { pace, keep: keepServers || pace !== "full" || !isLast, allSent: batchSent }, sink);
+      }
+      releaseBusy();
+      releaseLive();
+      allSent();
+    };
+    const ends: Promise<void>[] = [];
+    for (const late of [false, true]) {
+      const groups = byServer.filter(([call]) => needsSpareTime(call) === late);
+      const sent = groups.map((served) => new Promise<void>((resolve) => ends.push(serve(served, resolve))));
+      // Not until they have ended, since a call that hangs would hold up the late ones for nothing.
+      await Promise.race([Promise.all(sent), Promise.all(ends)]);
+    }
+    await Promise.all(ends);
   }
 
   async close(sink: Sink): Promise<void> {
@@ -90,7 +103,7 @@ export class CallWorkload implements Workload {
   }
 
   private async runBatch(
-    calls: [PlannedCall, ...PlannedCall[]],
+    calls: Calls,
     { pace, keep, allSent }: { pace: Pace; keep: boolean; allSent(): void },
     sink: Sink,
   ): Promise<void> {
@@ -147,10 +160,17 @@ export class CallWorkload implements Workload {
   }
 }
 
+/** Among other calls even a sender that nothing holds back is too slow to pass its bound, and so would pass the case. */
+function needsSpareTime(call: PlannedCall): boolean {
+  return call.case.record.expectedJournal?.maxResponsesSent !== undefined;
+}
+
 /** The calls that go to one server. A stand-in client shares the reference client's, which saves a start. */
-function serverKey({ client, server, run: { at, standIn }, case: scripted, setting }: PlannedCall): string {
-  const caller = standIn || isReference(client) ? "" : client.name;
+function serverKey(call: PlannedCall): string {
+  const { client, server, run, case: scripted, setting } = call;
+  const caller = run.standIn || isReference(client) ? "" : client.name;
   // A client chooses its own connections, so only a server of its own keeps such a run from breaking others.
   const apart = scripted.calledTwice || (scripted.breaksConnection && setting.version === HTTPVersion.HTTP_VERSION_2);
-  return [caller, server.name, at.transport, at.tls, apart && scripted.record.name + JSON.stringify(at)].join("\n");
+  const own = apart && scripted.record.name + JSON.stringify(run.at);
+  return [caller, server.name, run.at.transport, run.at.tls, own, needsSpareTime(call)].join("\n");
 }
