@@ -22,15 +22,19 @@ testCases:
   - for:
       - what: reply-cut-short
         rule: "Connect protocol, Unary-Response: the body is compressed as Content-Encoding says"
+        codecs: []
         bytes: 14
         result: { error: { code: internal } }
       - what: reply-of-no-bytes
         rule: "Connect protocol, Unary-Response: clients must not attempt to decompress a body of no bytes"
+        # No bytes are a message in protobuf, and none in JSON.
+        codecs: [proto]
         bytes: 0
         result: { payloads: [{}] }
     name: connect/unary/${what}
     rule: ${rule}
     protocols: [connect]
+    codecs: ${codecs}
     streamType: unary
     requestMessages: [*large]
     serverScript: { body: { cut: { afterBytes: "${bytes}" } } }

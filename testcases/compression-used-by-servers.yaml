@@ -32,6 +32,25 @@ testCases:
   - name: connect/unary/request-of-no-bytes
     rule: "Connect protocol, Unary-Request: servers must not attempt to decompress a body of no bytes"
     protocols: [connect]
+    # No bytes are a message in protobuf, and none in JSON.
+    codecs: [proto]
     streamType: unary
     requestMessages: [{}]
     clientScript: { body: { cut: { afterBytes: 0 } } }
+
+  # Each decompressor has errors of its own. Compressed Requests has gzip's.
+  - for: [{ encoding: br }, { encoding: zstd }, { encoding: deflate }, { encoding: snappy }]
+    name: connect/unary/not-${encoding}
+    rule: "Connect protocol, Unary-Request: the body is compressed as Content-Encoding says"
+    protocols: [connect]
+    codecs: [proto]
+    compressions: ["${encoding}"]
+    streamType: unary
+    rawRequest:
+      verb: POST
+      uri: /connectrpc.conformance.v1.ConformanceService/Unary
+      headers: { content-type: application/proto, connect-protocol-version: 1, content-encoding: "${encoding}" }
+      unary: { binaryMessage: { requestData: { text: plain } } }
+    expectedResponse: { error: { code: internal } }
+    codeLevel: should
+    otherAllowedErrorCodes: [invalid_argument]

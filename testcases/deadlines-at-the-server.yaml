@@ -56,6 +56,7 @@ testCases:
     clientScript: { timeoutHeader: "${header}", ignoreDeadline: true }
     requestMessages: [{ responseDefinition: { responseData: "${replies}", responseDelayMs: 900 } }]
     expectedResponse: { error: { code: deadline_exceeded } }
+    expectedJournal: { cancelled: true }
 
   - for:
       - { <<: *grpc, what: no-unit, header: "30000" }

@@ -29,13 +29,18 @@ testCases:
     clientScript: { body: { pieceSizes: [4, 99, 5, 99, 6, 99], pieceDelayMs: 5 } }
 
   - for: [*connect, *grpc, *web]
-    <<: *raw
-    name: ${protocol}/pieces-that-straddle-messages
-    requestMessages: [{ requestData: { text: a } }, {}, { requestData: { text: b } }, { requestData: { text: c } }]
-    rawRequest:
-      <<: *upload
-      unary: { binary: { hex: 00 00000003 120161  00 00000000  00 00000003 120162  00 00000003 120163 } }
-    clientScript: { body: { pieceSizes: [15, 12, 2], pieceDelayMs: 5 } }
+    each:
+      # With threes, a piece ends a prefix or a message and runs on by only a byte or two.
+      for:
+        - { what: pieces-that-straddle-messages, sizes: [15, 12, 2] }
+        - { what: pieces-of-three, sizes: [3] }
+      <<: *raw
+      name: ${protocol}/${what}
+      requestMessages: [{ requestData: { text: a } }, {}, { requestData: { text: b } }, { requestData: { text: c } }]
+      rawRequest:
+        <<: *upload
+        unary: { binary: { hex: 00 00000003 120161  00 00000000  00 00000003 120162  00 00000003 120163 } }
+      clientScript: { body: { pieceSizes: "${sizes}", pieceDelayMs: 5 } }
 
   - for: [*connect, *grpc, *web]
     each:

@@ -49,14 +49,18 @@ testCases:
   - for: [*connect, *grpc, *web]
     each:
       for:
-        - items:
+        - what: pieces-that-straddle-messages
+          sizes: [17, 14, 99]
+          items: &four
             - length: 5
               payload: { binary: { hex: 0a030a0161  00 00000000  00 00000005 0a030a0162  00 00000005 0a030a0163 } }
             - *end
+        # A piece ends a prefix or a message and runs on by only a byte or two.
+        - { what: pieces-of-three, sizes: [3], items: *four }
       <<: *raw
-      name: ${protocol}/pieces-that-straddle-messages
+      name: ${protocol}/${what}
       streamType: server_stream
-      serverScript: { body: { pieceSizes: [17, 14, 99], pieceDelayMs: 5 } }
+      serverScript: { body: { pieceSizes: "${sizes}", pieceDelayMs: 5 } }
       expectedResponse: { payloads: [{ data: { text: a } }, {}, { data: { text: b } }, { data: { text: c } }] }
 
   # Connect names no code for these.

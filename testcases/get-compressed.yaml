@@ -20,7 +20,8 @@ testCases:
   - <<: *method
     name: empty-message
     rule: "Connect protocol, Unary-Get-Request: servers must not attempt to decompress a message of no bytes"
-    axes: [none]
+    # No bytes are a message in protobuf, and none in JSON.
+    codecs: [proto]
     requestMessages: [{}]
     rawRequest:
       verb: GET

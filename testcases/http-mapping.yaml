@@ -22,3 +22,17 @@ testCases:
             headers: { content-type: text/html }
             unary: { text: "<html>The harbour cannot be reached.</html>" }
     expectedResponse: { error: { code: "${code}" } }
+
+  # Only a unary Connect call reads its error from JSON, and this has no code for it to find.
+  - for:
+      - { kind: unary, status: 429 }
+      - { kind: server-stream, status: 503 }
+    name: ${kind}/${status}-with-json
+    streamType: ${kind}
+    requestMessages:
+      - responseDefinition:
+          rawResponse:
+            statusCode: ${status}
+            headers: { content-type: application/json }
+            unary: { text: '{"title":"The harbour cannot be reached."}' }
+    expectedResponse: { error: { code: unavailable } }

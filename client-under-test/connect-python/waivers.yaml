@@ -14,6 +14,7 @@
     - Compressed Responses/*/wrong-checksum
     - Compressed Responses/*/no-checksum
     - Response Framing/*/undecodable
+    - JSON Replies/*/undecodable
   where: { transport: [grpc-h2, grpc-web-h1, grpc-web-h2] }
   accept: { error.code: invalid_argument }
 

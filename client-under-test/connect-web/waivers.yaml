@@ -68,3 +68,9 @@
     grpc-web-transport.js, parseResponseBody.
   case: Status In Headers/*/server-stream/success-with-a-trailer
   accept: { trailers.x-cargo: null, headers.x-cargo: salt }
+
+- reason: >-
+    A JSON reply that cannot be parsed is reported as invalid_argument, a code that blames the caller. A binary one gives
+    internal. protocol/serialization.js, createJsonSerialization, which servers use too.
+  case: JSON Replies/*/undecodable
+  accept: { error.code: invalid_argument }

@@ -89,7 +89,11 @@
 - reason: >-
     The content type is judged before the HTTP status, so a proxy's error page gives unknown.
     grpcwebclientreadablestream.js, the listener for READY_STATE_CHANGE.
-  case: [Proxy Responses/unary/404-with-a-page, Proxy Responses/server-stream/503-with-a-page]
+  case:
+    - Proxy Responses/unary/404-with-a-page
+    - Proxy Responses/unary/429-with-json
+    - Proxy Responses/server-stream/503-with-a-page
+    - Proxy Responses/server-stream/503-with-json
   accept: { error.code: unknown }
 
 - reason: >-

@@ -87,8 +87,13 @@ export function isRelevant(suite: TestSuite, setting: ConfigSetting): boolean {
 }
 
 /** Whether a case runs under a setting that its suite runs under. */
-export function fitsCase({ protocols, httpVersions }: TestCase, setting: ConfigSetting): boolean {
-  return among(protocols, setting.protocol) && among(httpVersions, setting.version);
+export function fitsCase({ protocols, httpVersions, codecs, compressions }: TestCase, setting: ConfigSetting): boolean {
+  return (
+    among(protocols, setting.protocol) &&
+    among(httpVersions, setting.version) &&
+    among(codecs, setting.codec) &&
+    among(compressions, setting.compression)
+  );
 }
 
 function among<Value>(list: readonly Value[], value: Value): boolean {

@@ -25,7 +25,7 @@ includeCases:
     useTls: false
   - version: HTTP_VERSION_1
     protocol: PROTOCOL_CONNECT
-    codec: CODEC_JSON
+    codec: CODEC_PROTO
     compression: COMPRESSION_BR
     useTls: false
     streamType: STREAM_TYPE_UNARY
