@@ -50,7 +50,7 @@ testCases:
       verb: POST
       uri: /connectrpc.conformance.v1.ConformanceService/Unary
       headers: { content-type: application/proto, connect-protocol-version: 1, content-encoding: "${encoding}" }
-      unary: { binaryMessage: { requestData: { text: plain } } }
+      unary: { binary: { hex: ffffffff ffffffff } }
     expectedResponse: { error: { code: internal } }
     codeLevel: should
     otherAllowedErrorCodes: [invalid_argument]

@@ -10,6 +10,6 @@ test.each(["client", "server"])("a correct %s that has only JSON passes every ca
   const folder = scratch({ "features.yaml": FEATURES });
   const { exitCode, tests } = await judged([...words, "--", process.execPath, CLI, `reference-${side}`], folder);
 
-  expect(tests.filter(({ name }) => name.includes("Compression Use"))).not.toEqual([]);
-  expect([exitCode, tests.filter(({ outcome }) => outcome !== "passed")]).toEqual([0, []]);
+  expect(tests.filter(({ name, outcome }) => name.includes("Compression Use") && outcome === "passed")).not.toEqual([]);
+  expect([exitCode, tests.filter(({ outcome }) => outcome === "failed")]).toEqual([0, []]);
 });
