@@ -15,7 +15,11 @@ import type { ServerProcess } from "./server-process.js";
 import { within } from "./within.js";
 import type { Sink } from "./workload.js";
 
-/** The first call opens connections and warms both programs, before any call that races a clock is sent. */
+/**
+ * The first calls open connections and warm both programs, before any call that races a clock is sent. They are
+ * several, since a client can go wrong over a call that begins while its connection is still being made.
+ */
+const WARM_UP_CALLS = 3;
 const WARM_UP_LIMIT_MS = 1000;
 /** For the server to part from the client, and for the client to notice. */
 const BETWEEN_CALLS_MS = 300;
@@ -107,12 +111,13 @@ export class Batch {
     const { calledTwice } = this.calls[0].case;
     // Such a batch does little but wait.
     if (calledTwice) this.allSent();
-    const quick = calledTwice ? undefined : this.calls.find((call) => !isSleeper(call.case));
-    const warmUp = this.group(quick ? [quick] : this.rehearsal(), encoder, quick !== undefined);
+    const quick = calledTwice ? [] : this.calls.filter((call) => !isSleeper(call.case)).slice(0, WARM_UP_CALLS);
+    const counts = quick.length > 0;
+    const warmUp = this.group(counts ? quick : this.rehearsal(), encoder, counts);
     for (const job of warmUp.jobs) lane.submitFirst(job);
-    await (quick ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
+    await (counts ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
     if (calledTwice) await sleep(BETWEEN_CALLS_MS);
-    const others = this.calls.filter((call) => call !== quick);
+    const others = this.calls.filter((call) => !quick.includes(call));
     const rest = this.group(others, encoder, true);
     const failure = this.failure ?? this.pairing.failure;
     if (failure) for (const job of rest.jobs) job.end({ kind: "errored", message: failure, unsent: false });

@@ -160,9 +160,14 @@ export class CallWorkload implements Workload {
   }
 }
 
-/** Among other calls even a sender that nothing holds back is too slow to pass its bound, and so would pass the case. */
-function needsSpareTime(call: PlannedCall): boolean {
-  return call.case.record.expectedJournal?.maxResponsesSent !== undefined;
+/** Load hides these faults: it slows a sender that nothing holds back, and blurs when messages arrive. */
+function needsSpareTime({ case: { record, request, testCase } }: PlannedCall): boolean {
+  return Boolean(
+    record.expectedJournal?.maxResponsesSent !== undefined ||
+      testCase.serverScript?.expectRequestGapMs ||
+      request.clientScript?.expectIncremental ||
+      request.clientScript?.expectEarlyHeaders,
+  );
 }
 
 /** The calls that go to one server. A stand-in client shares the reference client's, which saves a start. */

@@ -4,12 +4,9 @@ import { runTrial } from "../detection/trial.js";
 
 const SESSIONS = "runner/observe/crash-safe-sessions.ts";
 
-async function failedCases(patches) {
+async function failedCases(patches, pattern = "Later Calls/**") {
   const program = await bundle("client", "connect-es", patches);
-  const { failed } = await runTrial(
-    {},
-    { side: "client", features: "plain", program, flags: ["--run", "Later Calls/**"] },
-  );
+  const { failed } = await runTrial({}, { side: "client", features: "plain", program, flags: ["--run", pattern] });
   return [...new Set(failed.map((name) => name.split("/").at(-1)))].sort();
 }
 
@@ -27,4 +24,14 @@ test("a client that opens a new connection passes, and one that keeps to its fir
       "after-the-connection-closed",
     ]),
   );
+});
+
+test("a client fails if it mishandles a call that begins while it is connecting", async () => {
+  const refusesMeanwhile = `extends Http2SessionManager {
+    async gotoReady() {
+      if (this.s.t === "connecting") throw new Error("not connected yet");
+      return super.gotoReady();
+    }`;
+  const patch = [SESSIONS, "extends Http2SessionManager {", refusesMeanwhile];
+  expect(await failedCases([patch], "Errors/**/unary/*")).not.toEqual([]);
 });
