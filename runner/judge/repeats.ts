@@ -22,12 +22,11 @@ export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
 
 /** First all of them with nothing else going on, then one by one until one fails alone too. */
 function withLessLoad({ subjects, deviations: [first] }: Cause): Repeat[] {
-  const partners = first.partners ?? [];
-  // In a tie the load may as well have disturbed the other side.
-  const involved = [...subjects, ...(first.tie ? partners : [])];
-  const loaded = involved.filter(({ pace }) => pace === "full");
+  // One busy process can disturb many runs alike, so the side that won the vote may be the disturbed one.
+  const sides = [subjects, first.partners ?? []];
+  const loaded = sides.flat().filter(({ pace }) => pace === "full");
   if (loaded.length > 0) return loaded.map(({ run }) => ({ run, pace: "quiet" }));
-  return [subjects, ...(first.tie ? [partners] : [])]
+  return sides
     .filter((side) => side.every(({ pace }) => pace !== "alone"))
     .flatMap((side) => side.slice(0, 1).map(({ run }) => ({ run, pace: "alone" })));
 }
