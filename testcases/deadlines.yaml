@@ -24,8 +24,8 @@ testCases:
     level: ${level}
     streamType: unary
     timeoutMs: ${ms}
-    # The pause gives a timer that has overflowed the time to fire.
-    requestMessages: [{ responseDefinition: { responseData: *data, responseDelayMs: 30 } }]
+    # The pause gives a timer that has overflowed the time to fire, even in a busy process.
+    requestMessages: [{ responseDefinition: { responseData: *data, responseDelayMs: 400 } }]
     expectedJournal: { cancelled: false }
 
   - for:
