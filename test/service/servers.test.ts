@@ -1,11 +1,13 @@
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "../../runner/service/drive/free-port.js";
+import { whyUnreachable } from "../../runner/service/drive/reach.js";
 import { judged } from "../support/cli.js";
 import { oneScenario, served, store } from "./project.js";
 
@@ -33,6 +35,7 @@ test.each([
   ["exits at once", { command: ["${node}", "missing.mjs", "${port}"] }, /code 1 before it was ready.*missing\.mjs/s],
   ["is never healthy", { ready: { http: "/healthz", limitMs: 500 } }, /was not ready within 500 ms/],
   ["dies", {}, /server store exited with code 3 during a scenario.*out of memory/s],
+  ["dies slowly", { command: ["${node}", "lingering.mjs", "${port}"] }, /exited with code 3 during a scenario/],
 ])("a server that %s is one error with its cause", async (_, server, message) => {
   const { exitCode, stdout } = await run(oneScenario({ call: "Exit", expect: { code: "any" } }), served(server));
   expect(stdout).toMatch(message);
@@ -45,6 +48,18 @@ test("a server that is down is an error, even where the step expects that code",
   const { exitCode, stdout } = await run(suite, at(`http://127.0.0.1:${await freePort()}`));
   expect(stdout).toMatch(/cannot be reached: connect ECONNREFUSED/);
   expect(stdout).toContain("2 errored");
+  expect(exitCode).toBe(1);
+});
+
+test("a server at a URL that dies in the last run is an error", async () => {
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const server = spawn(process.execPath, ["lingering.mjs", String(port)], { cwd: store(""), stdio: "ignore" });
+  onTestFinished(() => void server.kill());
+  await vi.waitUntil(async () => !(await whyUnreachable(url)), { timeout: 30_000 });
+  const suite = oneScenario({ call: "Exit", expect: { code: "any" } });
+  const { exitCode, stdout } = await run(suite, { ...at(url), transports: ["connect-h1"] });
+  expect(stdout).toMatch(/cannot be reached: connect ECONNREFUSED/);
   expect(exitCode).toBe(1);
 });
 

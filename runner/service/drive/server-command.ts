@@ -9,7 +9,7 @@ import { expand, type Variables } from "../../plan/recipe.js";
 import type { ServerConfig } from "../../plan/service-config.js";
 import type { OtlpReceiver } from "../../telemetry/otlp-receiver.js";
 import { freePort } from "./free-port.js";
-import { whyUnreachable } from "./reach.js";
+import { whyGone, whyUnreachable } from "./reach.js";
 
 const READY_CHECK_MS = 15;
 /** A process closes its sockets a moment before its exit is known. */
@@ -76,7 +76,7 @@ export class ServerCommand {
 
   /** How the server ended, if it has. */
   async failure(): Promise<string | undefined> {
-    if (this.child.isRunning && (await whyUnreachable(this.url)) === undefined) return undefined;
+    if (this.child.isRunning && (await whyGone(this.url)) === undefined) return undefined;
     const exit = await within(EXIT_NOTICE_MS, this.child.exited);
     return this.child.report(`${exit?.description ?? "stopped listening"} during a scenario`);
   }

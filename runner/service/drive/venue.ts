@@ -4,7 +4,7 @@ import { Slots } from "../../drive/slots.js";
 import type { ServerConfig } from "../../plan/service-config.js";
 import type { Telemetry } from "../../recording/observation.js";
 import type { Host } from "../load-host.js";
-import { whyUnreachable } from "./reach.js";
+import { whyGone } from "./reach.js";
 import { ServerCommand } from "./server-command.js";
 
 /** The longest wait for the exports of a server's start or of a reset, which are thrown away. */
@@ -44,7 +44,7 @@ export function atUrl(url: string): Venue {
   let down: string | undefined;
   const check = async (): Promise<string | undefined> => {
     // Once is enough: each further try could wait for the whole limit.
-    down ??= await whyUnreachable(url);
+    down ??= await whyGone(url);
     return down && `the server at ${url} cannot be reached: ${down}`;
   };
   const enter = async (): Promise<Visit> => {
