@@ -109,6 +109,18 @@ testCases:
     rule: "Connect protocol, EndStreamResponse: the end frame is a JSON object"
     streamType: server_stream
 
+  # A client that walks the string as if it were the array makes up a trailer for each letter.
+  - for:
+      - { what: a-string, metadata: '"salt"' }
+      - { what: value-a-string, metadata: '{"x-cargo":"salt"}' }
+    each:
+      for: [{ <<: *connect, items: [{ flags: 2, payload: { text: '{"metadata":${metadata}}' } }] }]
+      <<: [*raw, *fails]
+      name: connect/end-metadata/${what}
+      level: should
+      rule: "Connect protocol, EndStreamResponse: metadata is an object, and each of its values an array of strings"
+      streamType: server_stream
+
   - for: [*web]
     each:
       for: [{ what: message, items: [*end, *blank] }, { what: end, items: [*blank, *end, *end] }]

@@ -47,6 +47,21 @@ testCases:
       <<: *raw
       level: should
 
+  # The compatible suites have this for gRPC-Web. gRPC's own libraries say internal.
+  - for: [*grpc]
+    each:
+      for:
+        - &noReply
+          kind: unary
+          what: success-with-no-reply
+          response: { headers: { content-type: "${type}", grpc-status: 0 } }
+          result: { error: { code: unimplemented } }
+        - { <<: *noReply, kind: client-stream }
+      <<: *raw
+      rule: "gRPC status codes, codes made by libraries: a method with one reply fails if it gets none"
+      codeLevel: should
+      otherAllowedErrorCodes: [internal]
+
   # More follows these headers, so they are not the end of the call. A client may refuse them or read on.
   - for:
       - <<: *grpc

@@ -114,6 +114,12 @@
   case: Status In Headers/grpc/server-stream/success-and-then-an-error
   accept: { error.code: ok }
 
+- reason: >-
+    A unary call that ends with OK and no reply gives unimplemented only if the status is in the trailers.
+    protocol-grpc/transport.js, unary.
+  case: Status In Headers/grpc/unary/success-with-no-reply
+  accept: { error.code: unknown }
+
 - reason: A unary call takes its reply from either side of the trailers. protocol-grpc-web/transport.js, unary.
   case: Response Framing/grpc-web/unary/message-after-the-end
   accept: { error.code: ok }

@@ -42,3 +42,9 @@
   case: Client Compression Use/connect/unary/reply-of-no-bytes
   where: { transport: connect-h2 }
   accept: { error.code: unavailable }
+
+- reason: >-
+    A string in place of an array is taken for a trailer's one value.
+    connectrpc/_response_metadata.py, handle_response_trailers.
+  case: Response Framing/connect/end-metadata/value-a-string
+  accept: { error.code: ok }

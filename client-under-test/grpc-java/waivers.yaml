@@ -3,7 +3,9 @@
 - reason: >-
     A client stream that ends with OK and no reply succeeds. io.grpc.stub.ClientCalls, whose
     StreamObserverToCallListenerAdapter calls onCompleted without asking whether a reply came.
-  case: gRPC Unexpected Responses/client-stream/ok-but-no-response
+  case:
+    - gRPC Unexpected Responses/client-stream/ok-but-no-response
+    - Status In Headers/grpc/client-stream/success-with-no-reply
   accept: { error.code: ok }
 
 - reason: >-

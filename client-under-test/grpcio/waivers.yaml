@@ -8,7 +8,7 @@
 
 - reason: >-
     OK with no reply is a success whose result is None. grpc/_channel.py returns state.response unchecked.
-  case: gRPC Unexpected Responses/*/ok-but-no-response
+  case: [gRPC Unexpected Responses/*/ok-but-no-response, Status In Headers/grpc/*/success-with-no-reply]
   accept: { error.code: ok }
 
 - reason: >-

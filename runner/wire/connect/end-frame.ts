@@ -22,7 +22,14 @@ export function parseEndFrame(data: Buffer, complain: Complain): Ending {
   for (const key of unknownKeys(json, ["error", "metadata"])) {
     complain("connect-json-unknown-key", `the end-stream message has the key ${quote(key)}`);
   }
-  return { status: parseError(json.error, complain), trailers: parseMetadata(json.metadata, complain) };
+  const status = parseError(json.error, complain) ?? failureOfShape(json.metadata ?? {});
+  return { status, trailers: parseMetadata(json.metadata, complain) };
+}
+
+/** Trailers that cannot be read are lost, so the call has not succeeded. */
+function failureOfShape(metadata: unknown): Status | undefined {
+  if (isObject(metadata) && Object.values(metadata).every(Array.isArray)) return undefined;
+  return new CallFailure(Code.INTERNAL, "the metadata is no object of arrays");
 }
 
 function parseError(error: unknown, complain: Complain): Status | undefined {
