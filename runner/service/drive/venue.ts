@@ -4,7 +4,7 @@ import { Slots } from "../../drive/slots.js";
 import type { ServerConfig } from "../../plan/service-config.js";
 import type { Telemetry } from "../../recording/observation.js";
 import type { Host } from "../load-host.js";
-import { whyGone } from "./reach.js";
+import { whyGone, whyUnreachable } from "./reach.js";
 import { ServerCommand } from "./server-command.js";
 
 /** The longest wait for the exports of a server's start or of a reset, which are thrown away. */
@@ -42,15 +42,15 @@ export function inThisProcess(host: Host, telemetry: boolean): Venue {
 
 export function atUrl(url: string): Venue {
   let down: string | undefined;
-  const check = async (): Promise<string | undefined> => {
+  const check = async (probe: typeof whyGone): Promise<string | undefined> => {
     // Once is enough: each further try could wait for the whole limit.
-    down ??= await whyGone(url);
+    down ??= await probe(url);
     return down && `the server at ${url} cannot be reached: ${down}`;
   };
   const enter = async (): Promise<Visit> => {
-    const failure = await check();
+    const failure = await check(whyUnreachable);
     if (failure) throw new Error(failure);
-    return { url, leave: check };
+    return { url, leave: () => check(whyGone) };
   };
   return { slots: AT_A_URL, enter };
 }
