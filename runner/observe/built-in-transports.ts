@@ -39,7 +39,7 @@ async function overLoopback(name: NetworkTransportName, service: Service): Promi
   const client = connectTo(name, `http://127.0.0.1:${(server.address() as AddressInfo).port}`, service);
   const close = async (): Promise<void> => {
     client.close?.();
-    const closed = once(server.close(), "close");
+    const closed = server[Symbol.asyncDispose]();
     for (const socket of sockets) socket.destroy();
     await closed;
   };
