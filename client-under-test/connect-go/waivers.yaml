@@ -9,12 +9,6 @@
   elsewhere: { journal.inputEnd: null }
 
 - reason: >-
-    A broken escape in grpc-message fails the call as internal, and the server's code and message are lost.
-    connecthttp/protocol_grpc.go, grpcErrorForTrailer.
-  case: Error Encodings/*/malformed-message/*
-  accept: { error.code: internal, error.message: 'protocol error: invalid error message ""' }
-
-- reason: >-
     A reply that cannot be decompressed or parsed is reported as invalid_argument, a code that blames the caller.
     connecthttp/compression.go, Decompress, and connecthttp/envelope.go, Unmarshal, which servers use too.
   case:
@@ -25,18 +19,6 @@
     - JSON Replies/*/undecodable
   where: { transport: [grpc-h2, grpc-web-h1, grpc-web-h2] }
   accept: { error.code: invalid_argument }
-
-- reason: >-
-    A response's content type is compared as it was written, so capitals, or a charset on a stream, are refused.
-    connecthttp/protocol_connect.go, connectValidateUnaryResponseContentType and its twin for streams.
-  case: [Response Content Types/unary/*/capitals, Response Content Types/server-stream/charset]
-  accept: { error.code: { anyOf: [unknown, unimplemented, internal] } }
-
-- reason: >-
-    A connection that is lost in mid-stream is reported as a protocol error, internal, where gRPC has unavailable.
-    connecthttp/envelope.go, Read.
-  case: [Broken Responses/grpc/lost-connection, Broken Responses/grpc/goaway-and-close]
-  accept: { error.code: internal }
 
 - reason: >-
     Go's json.Unmarshal takes null for "leave the value as it is", so such an end frame reads as a success.

@@ -1,8 +1,8 @@
 name: grpc-go
-version: 1.85.0
+version: 1.86.0
 command: ["${build}/bin/grpc-go-client"]
 toolchain:
-  - { name: go, install: "Go 1.26 or later, from https://go.dev/dl/" }
+  - { name: go, install: "Go 1.27 or later, from https://go.dev/dl/" }
 build:
   inputs:
     - ../../proto

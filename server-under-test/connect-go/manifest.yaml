@@ -1,8 +1,8 @@
 name: connect-go
-version: 2.0.2
+version: 2.2.0
 command: ["${build}/bin/connect-go-server"]
 toolchain:
-  - { name: go, install: "Go 1.26 or later, from https://go.dev/dl/" }
+  - { name: go, install: "Go 1.27 or later, from https://go.dev/dl/" }
 build:
   inputs:
     - ../../proto
