@@ -62,11 +62,10 @@ final class GrpcCall implements Library.Call {
 
   @Override
   public Optional<ConformancePayload> unimplemented(UnimplementedRequest request) {
-    return block(
-        () -> {
-          blockingStub().unimplemented(request);
-          return ConformancePayload.getDefaultInstance();
-        });
+    return block(() -> {
+      blockingStub().unimplemented(request);
+      return ConformancePayload.getDefaultInstance();
+    });
   }
 
   @Override

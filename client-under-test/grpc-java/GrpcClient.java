@@ -22,7 +22,7 @@ import rpcparity.v1.JournalOuterClass.Journal;
 public final class GrpcClient implements Library {
   private static final int CONNECT_WAIT_SECONDS = 3;
 
-  public static void main(String[] arguments) throws InterruptedException {
+  public static void main(String[] arguments) {
     new ClientProgram(new GrpcClient()).run();
   }
 

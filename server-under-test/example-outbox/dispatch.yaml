@@ -8,12 +8,12 @@ sides:
     folder: dispatchers/python
     command: ["${tool:python}", dispatch.py]
     toolchain:
-      - { name: python, commands: [python3, python], install: "https://www.python.org/downloads/" }
+      - { name: python, commands: [python3, python], install: "Python 3.15, from https://www.python.org/downloads/" }
   go:
     folder: dispatchers/go
     command: ["${build}/bin/dispatch"]
     toolchain:
-      - { name: go, install: "https://go.dev/dl/" }
+      - { name: go, install: "Go 1.27 or later, from https://go.dev/dl/" }
     build:
       steps:
         - ["${tool:go}", build, -buildvcs=false, -o, bin/, .]
@@ -21,7 +21,7 @@ sides:
     folder: dispatchers/java
     command: ["${tool:java}", "-XX:TieredStopAtLevel=1", -cp, "${build}/classes", Dispatch]
     toolchain:
-      - { name: java, install: &jdk "a JDK, 17 or later, from https://adoptium.net/" }
+      - { name: java, install: &jdk "a JDK, 25 or later, from https://adoptium.net/" }
       - { name: javac, install: *jdk }
     build:
       steps:

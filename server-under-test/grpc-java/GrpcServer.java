@@ -12,11 +12,10 @@ public final class GrpcServer {
   private GrpcServer() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    ServerProgram.run(
-        (request, address, journal) -> {
-          var builder = NettyServerBuilder.forAddress(address, credentials(request));
-          return GrpcService.start(builder, request.getMessageReceiveLimit(), journal).getPort();
-        });
+    ServerProgram.run((request, address, journal) -> {
+      var builder = NettyServerBuilder.forAddress(address, credentials(request));
+      return GrpcService.start(builder, request.getMessageReceiveLimit(), journal).getPort();
+    });
   }
 
   private static ServerCredentials credentials(ServerCompatRequest request) throws IOException {

@@ -30,7 +30,7 @@ import rpcparity.v1.JournalOuterClass.Journal;
 /** ConformanceService on grpc-java. The client program hosts it too, for in-process calls. */
 final class GrpcService extends ConformanceServiceImplBase {
   /** A script blocks, and on the library's thread it would hold up the call's own callbacks. */
-  private static final Executor SCRIPTS = Executors.newCachedThreadPool();
+  private static final Executor SCRIPTS = Executors.newVirtualThreadPerTaskExecutor();
 
   private final Consumer<Journal> journal;
 

@@ -1,5 +1,5 @@
 name: grpc-java
-version: 1.85.1
+version: 1.86.0
 command:
   - "${tool:java}"
   # The JVM's own warnings would go to stdout, among the frames.
@@ -12,8 +12,8 @@ command:
   - "${build}/target/programs.jar"
   - rpcparity.GrpcServer
 toolchain:
-  - { name: java, install: "a JDK, 17 or later, from https://adoptium.net/" }
-  - { name: mvn, install: "Maven 3.8 or later, from https://maven.apache.org/install.html" }
+  - { name: java, install: "a JDK, 25 or later, from https://adoptium.net/" }
+  - { name: mvn, install: "Maven 3.10 or later, from https://maven.apache.org/install.html" }
 build:
   inputs:
     - ../../proto

@@ -1,7 +1,5 @@
 package rpcparity;
 
-import static java.util.concurrent.TimeUnit.DAYS;
-
 import connectrpc.conformance.v1.ClientCompat.ClientCompatRequest;
 import connectrpc.conformance.v1.ClientCompat.ClientCompatResponse;
 import connectrpc.conformance.v1.ClientCompat.ClientErrorResult;
@@ -25,9 +23,8 @@ final class ClientProgram {
   }
 
   /** Makes each call on stdin as it arrives, and exits after the last. */
-  void run() throws InterruptedException {
-    ExecutorService calls = Executors.newCachedThreadPool();
-    try {
+  void run() {
+    try (ExecutorService calls = Executors.newVirtualThreadPerTaskExecutor()) {
       for (byte[] frame = Stdio.read(); frame != null; frame = Stdio.read()) {
         ClientCompatRequest request = ClientCompatRequest.parseFrom(frame);
         calls.execute(() -> Stdio.write(answer(request)));
@@ -36,8 +33,6 @@ final class ClientProgram {
       System.err.println("reading a ClientCompatRequest from stdin: " + failure.getMessage());
       System.exit(1);
     }
-    calls.shutdown();
-    calls.awaitTermination(Long.MAX_VALUE, DAYS);
     // The threads of in-process servers would keep the process alive.
     System.exit(0);
   }

@@ -70,7 +70,7 @@ final class Sequence {
       throw new IllegalArgumentException(
           request.getMethod() + " takes one request message, not " + count);
     }
-    return messages(type).get(0);
+    return messages(type).getFirst();
   }
 
   private <Q> void unary(Q message, Function<Q, Optional<ConformancePayload>> method) {

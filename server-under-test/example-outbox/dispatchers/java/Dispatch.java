@@ -1,11 +1,5 @@
-import java.io.IOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import java.util.List;
-import java.util.regex.MatchResult;
-import java.util.regex.Pattern;
+import module java.base;
+import module java.net.http;
 
 /** One pass over the outbox: {@code Dispatch URL NAME}. */
 public final class Dispatch {
