@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from connectrpc.client import ResponseMetadata
+from connectrpc.code import Code
 from connectrpc.codec import proto_binary_codec
 from connectrpc.errors import ConnectError
 from connectrpc.protocol import ProtocolType
@@ -72,17 +73,25 @@ class ConnectCall(Call):
             self._options["use_get"] = True
         self._metadata = ResponseMetadata()
         self._task = asyncio.current_task()
+        self._cancelled = False
 
     async def replies(self, upload: Upload) -> AsyncIterator[ConformancePayload]:
-        with self._metadata:
-            call = self._method(upload, **self._options)
-            if isinstance(call, AsyncIterator):
-                async for reply in call:
-                    yield reply.payload or ConformancePayload()
-            else:
-                yield getattr(await call, "payload", None) or ConformancePayload()
+        try:
+            with self._metadata:
+                call = self._method(upload, **self._options)
+                if isinstance(call, AsyncIterator):
+                    async for reply in call:
+                        yield reply.payload or ConformancePayload()
+                else:
+                    yield getattr(await call, "payload", None) or ConformancePayload()
+        except asyncio.CancelledError as error:
+            # The SDK tells a caller of its own cancel in asyncio's way, and the contract has a code.
+            if not self._cancelled:
+                raise
+            raise ConnectError(Code.CANCELED, "") from error
 
     def cancel(self) -> None:
+        self._cancelled = True
         if self._task:
             self._task.cancel()
 

@@ -1,5 +1,5 @@
 name: connect-python
-version: 0.13.0
+version: 0.14.0
 # -S keeps the packages installed on the machine out of the program.
 command: ["${tool:python}", -S, "${folder}/main.py"]
 env:
@@ -7,11 +7,15 @@ env:
   NO_PROXY: "*"
 toolchain:
   - name: python
-    commands: [python3, python]
-    install: "Python 3.11 or later, with pip: https://www.python.org/downloads/"
-# The same in every Python program, so that they share one build.
+    commands: [python3.15, python3, python]
+    install: "Python 3.15, with pip: https://www.python.org/downloads/"
+# The same in every program on this Python, so that they share one build.
 build:
-  inputs: [../../client-under-test/shared/python, ../../server-under-test/shared/python, ../../proto]
+  inputs:
+    - ../../.python-version
+    - ../../proto
+    - ../../client-under-test/shared/python
+    - ../../server-under-test/shared/python
   directory: ../../server-under-test/shared/python
   steps:
     - ["${tool:python}", build.py]

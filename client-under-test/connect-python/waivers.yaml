@@ -19,22 +19,22 @@
   accept: { error.code: invalid_argument }
 
 - reason: >-
-    The content type of a stream is refused if it has a charset. connectrpc/_protocol_connect.py,
-    validate_stream_response.
-  case: Response Content Types/server-stream/charset
-  accept: { error.code: internal }
-
-- reason: >-
     A detail whose value is not base64 is kept, since b64decode skips the characters that it does not know.
     connectrpc/_protocol.py, ConnectWireError.from_dict.
   case: Error Encodings/connect/malformed/detail-value-is-not-base64
   accept: { error.details: a.B }
 
 - reason: >-
-    Details that cannot be decoded raise an exception, and the client reports any exception as unavailable, in place of
-    the server's status. connectrpc/_protocol_grpc.py and _client_async.py.
-  case: Error Encodings/grpc/details-are-no-status
-  accept: { error.code: unavailable }
+    An error's details are read without a look at their types, and the exception that a wrong one raises is reported as
+    internal, in place of the server's code. connectrpc/_protocol.py, ConnectWireError.from_dict, and _client_shared.py,
+    map_error.
+  case:
+    - Error Encodings/connect/malformed/details-is-an-object
+    - Error Encodings/connect/malformed/detail-is-a-string
+    - Error Encodings/connect/malformed/detail-is-null
+    - Error Encodings/connect/malformed/detail-value-is-an-array
+    - Error Encodings/connect/malformed/detail-type-is-a-number
+  accept: { error.code: internal }
 
 - reason: >-
     pyqwest decompresses the body before connect-python sees it, and fails on one that is a single empty DATA frame.

@@ -1,22 +1,20 @@
 name: connect-python
-version: 0.13.0
+version: 0.14.0
 # -S keeps the packages installed on the machine out of the program.
-command: ["${tool:python}", -S, "${folder}/main.py"]
+command: ["${tool:python3.14}", -S, "${folder}/main.py"]
 env:
   PYTHONPATH: "${build}/site"
   PYTHONDONTWRITEBYTECODE: "1"
   # pyvoy asks its child for the port, over HTTP.
   no_proxy: "*"
 toolchain:
-  - name: python
-    commands: [python3, python]
-    install: "Python 3.11 or later, with pip and a shared libpython: https://www.python.org/downloads/"
-# The same in every Python program, so that they share one build.
+  # As in .python-version. requirements.in says why.
+  - name: python3.14
+    install: "Python 3.14, with pip and a shared libpython: https://www.python.org/downloads/"
 build:
-  inputs: [../../client-under-test/shared/python, ../../server-under-test/shared/python, ../../proto]
-  directory: ../../server-under-test/shared/python
+  inputs: [., ../../proto, ../../client-under-test/shared/python, ../shared/python]
   steps:
-    - ["${tool:python}", build.py]
+    - ["${tool:python3.14}", ../shared/python/build.py]
 features:
   versions: [HTTP_VERSION_1, HTTP_VERSION_2]
   protocols: [PROTOCOL_CONNECT, PROTOCOL_GRPC, PROTOCOL_GRPC_WEB]

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import aclosing
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn
 
 import grpc
 from connectrpc.conformance.v1 import service_pb2 as pb2
@@ -27,7 +27,6 @@ from stubs.connectrpc.conformance.v1 import service_pb as pb
 from stubs.connectrpc.conformance.v1.server_compat_pb import ServerCompatRequest
 
 Context = grpc.aio.ServicerContext[Any, Any]
-Request = TypeVar("Request", bound=Message)
 
 
 class GrpcCall(Call):
@@ -90,7 +89,7 @@ class Service(service_pb2_grpc.ConformanceServiceServicer):
         await write_each(context, pb2.BidiStreamResponse, payloads)
 
 
-async def convert_each(
+async def convert_each[Request: Message](
     kind: type[Request], requests: AsyncIterator[GoogleMessage]
 ) -> AsyncIterator[Request]:
     async for request in requests:

@@ -1,16 +1,20 @@
 name: grpcio
-version: 1.85.1
+version: 1.86.1
 # -S keeps the packages installed on the machine out of the program.
 command: ["${tool:python}", -S, "${folder}/main.py"]
 env:
   PYTHONPATH: "${build}/site"
 toolchain:
   - name: python
-    commands: [python3, python]
-    install: "Python 3.11 or later, with pip: https://www.python.org/downloads/"
-# The same in every Python program, so that they share one build.
+    commands: [python3.15, python3, python]
+    install: "Python 3.15, with pip: https://www.python.org/downloads/"
+# The same in every program on this Python, so that they share one build.
 build:
-  inputs: [../../client-under-test/shared/python, ../../server-under-test/shared/python, ../../proto]
+  inputs:
+    - ../../.python-version
+    - ../../proto
+    - ../../client-under-test/shared/python
+    - ../../server-under-test/shared/python
   directory: ../../server-under-test/shared/python
   steps:
     - ["${tool:python}", build.py]

@@ -1,4 +1,6 @@
-"""Fills `site`, the one folder that the Python programs import from.
+"""Fills `site` in the working folder, the one folder that a Python program imports from.
+
+It installs the working folder's requirements.txt, for the Python in the nearest .python-version.
 
 A plain folder is used because a virtual environment is laid out differently on Windows, and a
 manifest has a single command for every system.
@@ -13,7 +15,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[2]
-SITE = HERE / "site"
+WORK = Path.cwd()
+SITE = WORK / "site"
 PROTO = ROOT / "proto"
 CONTRACT_PACKAGES = ["connectrpc/conformance/v1", "rpcparity/v1"]
 OWN_PACKAGES = [
@@ -23,9 +26,18 @@ OWN_PACKAGES = [
 ]
 
 
+def check_python_version() -> None:
+    """Runs on any Python 3, since its job is to turn the wrong ones away."""
+    files = (folder / ".python-version" for folder in [WORK, *WORK.parents])
+    wanted = next(file for file in files if file.exists()).read_text().strip()
+    found = f"{sys.version_info.major}.{sys.version_info.minor}"
+    if found != wanted:
+        sys.exit(f"This program needs Python {wanted}, and {sys.executable} is Python {found}")
+
+
 def install_requirements() -> None:
     pip = [sys.executable, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    locked = ["--require-hashes", "--no-deps", "--requirement", str(HERE / "requirements.txt")]
+    locked = ["--require-hashes", "--no-deps", "--requirement", str(WORK / "requirements.txt")]
     subprocess.run([*pip, *locked, "--target", str(SITE)], check=True)
 
 
@@ -52,8 +64,7 @@ def generate_stubs() -> None:
 
 
 def main() -> None:
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit(f"The Python programs need Python 3.11 or later; this is {sys.version}")
+    check_python_version()
     install_requirements()
     generate_stubs()
     for package in OWN_PACKAGES:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, AsyncExitStack, asynccontextmanager
-from typing import Generic, Literal, TypeVar
+from typing import Literal
 
 from protobuf import Message, Oneof
 
@@ -32,10 +32,9 @@ REQUEST_TYPES: dict[str, type[Message]] = {
 
 Made = Oneof[Literal["response"], ClientResponseResult]
 NotMade = Oneof[Literal["error"], ClientErrorResult]
-Connection = TypeVar("Connection")
 
 
-class ClientProgram(Generic[Connection]):
+class ClientProgram[Connection]:
     """Makes all the calls that stdin asks for, concurrently."""
 
     def __init__(

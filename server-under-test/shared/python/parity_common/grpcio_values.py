@@ -2,7 +2,6 @@
 
 from base64 import b64decode, b64encode
 from collections.abc import Iterable
-from typing import TypeVar
 
 from google.protobuf.message import Message as GoogleMessage
 from protobuf import Message
@@ -10,15 +9,12 @@ from protobuf import Message
 from parity_common.headers import from_pairs, to_pairs
 from stubs.connectrpc.conformance.v1.service_pb import Header
 
-Google = TypeVar("Google", bound=GoogleMessage)
-Ours = TypeVar("Ours", bound=Message)
 
-
-def to_google(kind: type[Google], message: Message) -> Google:
+def to_google[Google: GoogleMessage](kind: type[Google], message: Message) -> Google:
     return kind.FromString(message.to_binary())
 
 
-def from_google(kind: type[Ours], message: GoogleMessage) -> Ours:
+def from_google[Ours: Message](kind: type[Ours], message: GoogleMessage) -> Ours:
     return kind.from_binary(message.SerializeToString())
 
 

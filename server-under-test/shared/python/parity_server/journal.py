@@ -2,7 +2,7 @@
 
 from collections.abc import AsyncIterator
 from types import TracebackType
-from typing import Self, TypeVar
+from typing import Self
 
 from protobuf import Message
 from protobuf.wkt import Any
@@ -14,8 +14,6 @@ from stubs.rpcparity.v1.journal_pb import InputEnd, Journal
 from stubs.rpcparity.v1.wire_pb import HeaderField
 
 ATTEMPT_HEADER = "x-test-case-name"
-
-Request = TypeVar("Request", bound=Message)
 
 
 class Recorder:
@@ -42,7 +40,7 @@ class Recorder:
     def received(self, request: Message) -> None:
         self.requests.append(Any.pack(request))
 
-    async def read(self, requests: AsyncIterator[Request]) -> Request | None:
+    async def read[Request: Message](self, requests: AsyncIterator[Request]) -> Request | None:
         try:
             request = await anext(requests, None)
         except BaseException:
@@ -54,7 +52,7 @@ class Recorder:
             self.received(request)
         return request
 
-    async def read_to_end(self, requests: AsyncIterator[Request]) -> None:
+    async def read_to_end[Request: Message](self, requests: AsyncIterator[Request]) -> None:
         while await self.read(requests) is not None:
             pass
 

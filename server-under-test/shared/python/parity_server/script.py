@@ -83,7 +83,7 @@ class _Replies:
     @classmethod
     async def start(
         cls, call: Call, recorder: Recorder, script: StreamResponseDefinition | None
-    ) -> "_Replies":
+    ) -> _Replies:
         script = script or StreamResponseDefinition()
         await call.set_metadata(script.response_headers, script.response_trailers)
         return cls(call, recorder, script)
