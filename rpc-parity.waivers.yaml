@@ -9,15 +9,14 @@
     'spans["server shop.v1.ShopService/WhoAmI"][0].parent': null
 
 - reason: >-
-    When a handler lets the error of its own Connect call pass, connect-es 2.1.2 sends that error's metadata on, with
-    the inner reply's content-length. Over gRPC that makes the HTTP/2 response malformed, and the stream is reset.
-    Deleting content-length from the error's metadata cures it.
-  case: shop/Error mapping/an error keeps its code through an in-process call
-  where: { transport: grpc-h2 }
+    In-process, connect-es 2.4.2 never resumes or returns a handler that is waiting at a yield when its call is cancelled,
+    so the interceptors around it never end their span or record their metric. protocol/universal-handler-client.js pipes
+    the body without propagateDownStreamError; with that option the handler ends.
+  case: shop/Streaming/a watcher leaves
+  where: { transport: in-process }
   accept:
-    calls[0].error.code: internal
-    calls[0].error.message: { matches: NGHTTP2_PROTOCOL_ERROR }
-    calls[0].error.details.length: 0
-    calls[0].error.metadata.x-warehouse: null
-    'spans["client shop.v1.ShopService/RepeatOrder"][0].attributes["rpc.response.status_code"]': Internal
-    'metrics["rpc.client.call.duration"].labelSets[2]["rpc.response.status_code"]': Internal
+    calls[0].journal.cleanedUp: false
+    'spans["server shop.v1.ShopService/WatchOrder"]': null
+    'metrics["rpc.server.call.duration"]': null
+  elsewhere:
+    calls[0].journal.cleanedUp: true

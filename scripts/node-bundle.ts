@@ -4,13 +4,11 @@ import type { BuildOptions } from "esbuild";
 export const NODE_BUNDLE: BuildOptions = {
   bundle: true,
   platform: "node",
-  target: "node20",
+  target: "node26",
   format: "esm",
   logLevel: "warning",
   // Bundled CommonJS packages call `require`, which a module does not have.
   banner: {
     js: 'import { createRequire as __createRequire } from "node:module"; const require = __createRequire(import.meta.url);',
   },
-  // It finds its WebAssembly file by its own location.
-  external: ["@foxglove/wasm-zstd"],
 };

@@ -1,5 +1,5 @@
 name: connect-es
-version: 2.1.2
+version: 2.4.2
 command: ["${node}", "${package}/dist/client-under-test/connect-es.js"]
 features:
   versions: [HTTP_VERSION_1, HTTP_VERSION_2]

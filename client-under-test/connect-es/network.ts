@@ -6,11 +6,10 @@ import {
   createConnectTransport,
   createGrpcTransport,
   createGrpcWebTransport,
-  type Http2SessionManager,
+  Http2SessionManager,
 } from "@connectrpc/connect-node";
 import type { ClientCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { HTTPVersion, Protocol } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import { CrashSafeSessionManager } from "../../runner/observe/crash-safe-sessions.js";
 import { secureContext } from "../shared/typescript/secure-context.js";
 import { baseUrl, usesTls } from "../shared/typescript/server-address.js";
 
@@ -27,7 +26,7 @@ const AGENT_OPTIONS: http.AgentOptions = { keepAlive: true, scheduling: "lifo", 
 export function openConnection(request: ClientCompatRequest): Connection {
   const tls = usesTls(request) ? { secureContext: secureContext(request) } : undefined;
   if (request.httpVersion === HTTPVersion.HTTP_VERSION_2) {
-    const sessionManager = new CrashSafeSessionManager(baseUrl(request), undefined, tls);
+    const sessionManager = new Http2SessionManager(baseUrl(request), undefined, tls);
     return { options: { httpVersion: "2", sessionManager }, close: () => sessionManager.abort() };
   }
   const agent = tls ? new https.Agent({ ...AGENT_OPTIONS, ...tls }) : new http.Agent(AGENT_OPTIONS);

@@ -1,18 +1,7 @@
 # Paths are in @connectrpc/connect/dist/esm, or after "connect-node" in @connectrpc/connect-node/dist/esm.
 
 - reason: >-
-    A stream that stops inside a message, or with no end-stream message, is reported as invalid_argument, a code that
-    blames the caller. protocol/async-iterable.js, transformSplitEnvelope, and protocol-connect/transport.js.
-  case:
-    - Connect Unexpected Responses/**/no-end-stream
-    - "*/server-stream/incomplete-message"
-    - "*/server-stream/incomplete-message-prefix"
-    - Response Framing/grpc/shorter-than-declared
-    - Response Framing/grpc-web/shorter-than-declared
-  accept: { error.code: invalid_argument }
-
-- reason: >-
-    A cancelled upload looks whole to the handler. On HTTP/2 the client cancels with Node's stream.close(), which ends
+    A cancelled upload can look whole to the handler. On HTTP/2 the client cancels with Node's stream.close(), which can end
     the body before it resets the stream (connect-node node-universal-client.js, h2Request). In-process, it closes the
     iterable that the handler reads (protocol/run-call.js). On HTTP/1.1 the handler's read fails.
   case: [Cancelled Handlers/*/during-the-upload, Cancelled Handlers/*/deadline-during-the-upload]
@@ -21,7 +10,8 @@
 
 - reason: >-
     In-process, a handler that is waiting at a yield when its call is cancelled or times out is never resumed or
-    returned, so its finally blocks do not run. protocol/universal-handler-client.js drops the body's iterator.
+    returned, so its finally blocks do not run. protocol/universal-handler-client.js pipes the body without
+    propagateDownStreamError, so return() stops there.
   case:
     - Cancelled Handlers/**
     - Deadline Values/server-stream/covers-the-whole-call
@@ -29,6 +19,13 @@
     - Timeouts/**
   where: { transport: in-process }
   accept: { journal.cleanedUp: false }
+
+- reason: >-
+    In-process, a cancelled call's replies are not read again, so a handler that is waiting at a yield never gets to
+    the read of its input that would fail. protocol/run-call.js, runStreamingCall.
+  case: Cancelled Handlers/full-duplex/during-the-upload
+  where: { transport: in-process }
+  accept: { journal.inputEnd: null }
 
 - reason: >-
     grpc-timeout is always written in milliseconds, so from 100,000,000 ms it has more than the eight digits that
@@ -45,12 +42,6 @@
     messages[0].requestInfo.timeout: { anyOf: [null, shorter] }
     journal.timeout: null
     journal.cancelled: true
-
-- reason: >-
-    The timeout goes to setTimeout as it is, and from 2^31 ms (25 days) that fires at once. protocol/signals.js,
-    createDeadlineSignal.
-  case: Deadline Values/unary/4000000000-ms
-  accept: { error.code: deadline_exceeded, journal.cancelled: true }
 
 - reason: >-
     A stream that stops right after a length prefix looks complete: the decoder has taken the prefix out of the buffer
@@ -71,12 +62,6 @@
   accept: { error.code: invalid_argument }
 
 - reason: >-
-    grpc-message goes to decodeURIComponent, which throws at a broken escape, and that error takes the place of the
-    server's status. protocol-grpc/trailer-status.js, findTrailerError.
-  case: Error Encodings/*/malformed-message/*
-  accept: { error.code: unknown, error.message: URI malformed }
-
-- reason: >-
     Node emits "error" for a reset stream before "close", and only the listener for "close" looks at the code of the
     reset. connect-node node-universal-client.js, h2Request.
   case:
@@ -90,13 +75,6 @@
     connect-node node-universal-client.js, h2Request.
   case: [Broken Responses/grpc/lost-connection, Broken Responses/grpc/goaway-and-close]
   accept: { error.code: canceled }
-
-- reason: >-
-    At a deadline the stream is reset with INTERNAL_ERROR. Only the code canceled leads to CANCEL.
-    connect-node node-universal-client.js, h2Request.
-  case: Cancel Notices/*/at-the-deadline
-  where: { transport: [connect-h2, grpc-h2, grpc-web-h2] }
-  accept: { wire.cancel-code: the stream was reset with code 2 }
 
 - reason: >-
     Where grpc-status-details-bin is present, grpc-status is not read. Details whose code is 0 then turn a failed call
@@ -125,15 +103,9 @@
   accept: { error.code: ok }
 
 - reason: >-
-    A lost HTTP/1.1 connection is reported as aborted, a code that gRPC keeps for handlers. connect-node node-error.js,
-    connectErrorFromNodeReason.
-  case: Broken Responses/grpc-web/server-stream/lost-connection/http1
-  accept: { error.code: aborted }
-
-- reason: >-
-    A stream that succeeds trailers-only gives that block as its headers, and has no trailers. protocol-grpc/transport.js
-    and protocol-grpc-web/transport.js, stream.
-  case: Status In Headers/*/server-stream/success-with-a-trailer
+    A stream that succeeds trailers-only gives that block as its headers, and has no trailers. protocol-grpc/transport.js,
+    stream.
+  case: Status In Headers/grpc/server-stream/success-with-a-trailer
   accept: { trailers.x-cargo: null, headers.x-cargo: salt }
 
 - reason: >-

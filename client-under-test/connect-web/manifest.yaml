@@ -1,5 +1,5 @@
 name: connect-web
-version: 2.1.2
+version: 2.4.2
 command: ["${node}", "${package}/dist/client-under-test/connect-web.js", "${tool:chromium}", "${build}"]
 toolchain:
   - name: chromium

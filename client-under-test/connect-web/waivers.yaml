@@ -1,15 +1,6 @@
 # Paths are in @connectrpc/connect/dist/esm, or after "connect-web" in @connectrpc/connect-web/dist/esm.
 
 - reason: >-
-    A stream that stops inside a message is reported as invalid_argument, a code that blames the caller.
-    protocol/envelope.js, createEnvelopeReadableStream.
-  case:
-    - Connect Unexpected Responses/server-stream/incomplete-message
-    - Connect Unexpected Responses/server-stream/incomplete-message-prefix
-    - Response Framing/grpc-web/shorter-than-declared
-  accept: { error.code: invalid_argument }
-
-- reason: >-
     grpc-timeout is always written in milliseconds, so from 100,000,000 ms it has more than the eight digits that
     gRPC allows. protocol-grpc-web/request-header.js.
   case:
@@ -21,18 +12,6 @@
     wire.timeout-syntax: { matches: '^grpc-timeout is "\d{9,10}m"$' }
     messages[0].requestInfo.timeout: null
     journal.timeout: null
-
-- reason: >-
-    The timeout goes to setTimeout as it is, and from 2^31 ms (25 days) that fires at once. protocol/signals.js,
-    createDeadlineSignal.
-  case: Deadline Values/unary/4000000000-ms
-  accept: { error.code: deadline_exceeded, journal.cancelled: true }
-
-- reason: >-
-    grpc-message goes to decodeURIComponent, which throws at a broken escape, and that error takes the place of the
-    server's status. protocol-grpc/trailer-status.js, findTrailerError.
-  case: Error Encodings/grpc-web/malformed-message/*
-  accept: { error.code: unknown, error.message: URI malformed }
 
 - reason: >-
     If the body of a unary error is not JSON, the parser's exception takes the place of the code that the HTTP status
@@ -66,7 +45,7 @@
 - reason: >-
     A stream that succeeds trailers-only gives that block as its headers, and has no trailers. connect-web
     grpc-web-transport.js, parseResponseBody.
-  case: Status In Headers/*/server-stream/success-with-a-trailer
+  case: Status In Headers/grpc-web/server-stream/success-with-a-trailer
   accept: { trailers.x-cargo: null, headers.x-cargo: salt }
 
 - reason: >-

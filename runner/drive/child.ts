@@ -67,7 +67,7 @@ export class Child {
     }
     noteStarted(pid);
     this.exited = new Promise((resolve) => {
-      subprocess.once("exit", async (code, signal) => {
+      subprocess.nodeChildProcess.once("exit", async (code, signal) => {
         this.running = false;
         signalTree(pid, "SIGKILL");
         noteEnded(pid);

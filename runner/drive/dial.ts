@@ -9,6 +9,9 @@ export interface Dialling {
   failure: Promise<{ code: string; text: string } | undefined>;
 }
 
+/** Node ends some certificate errors with a flag of its own, which is not one that our users can pass. */
+const NODE_ADVICE = /; if the root CA is installed locally.*/s;
+
 export function endpointOf(url: string): { host: string; port: number; secure: boolean } {
   const { protocol, hostname, port } = new URL(url);
   const secure = protocol === "https:";
@@ -24,7 +27,10 @@ export function dial(url: string, ALPNProtocols: string[], ca?: string): Diallin
   const failure = once(socket, secure ? "secureConnect" : "connect").then(
     () => undefined,
     // A name with several addresses fails with an AggregateError, which has a code and no message.
-    ({ code = "", message }: NodeJS.ErrnoException) => ({ code, text: message.trim() || code }),
+    ({ code = "", message }: NodeJS.ErrnoException) => ({
+      code,
+      text: message.replace(NODE_ADVICE, "").trim() || code,
+    }),
   );
   return { socket, failure };
 }

@@ -1,6 +1,6 @@
 // Tries generated cases round by round, and hunts down each symptom that nothing found so far explains.
 import { createHash } from "node:crypto";
-import { sample } from "fast-check";
+import { sample, unbiased } from "fast-check";
 import { within } from "../drive/within.js";
 import { groupBy } from "../judge/group-by.js";
 import type { JsonObject } from "../recording/observation.js";
@@ -106,7 +106,9 @@ export class Exploration<Draft extends object> {
   }
 
   private async round(first: number, length: number): Promise<Trial[]> {
-    const drafts = Array.from({ length }, (_, index) => draftAt(this.target, this.bounds.seed, first + index));
+    const drafts = await Array.fromAsync({ length }, (_, index) =>
+      draftAt(this.target, this.bounds.seed, first + index),
+    );
     const trials = await this.bench.try(drafts);
     for (const { attempts, waivers } of trials) {
       this.counts[attempts.length > 0 ? "tried" : "unplayable"]++;
@@ -168,10 +170,15 @@ export class Exploration<Draft extends object> {
 }
 
 /** It depends on nothing but its arguments, so a longer exploration begins with the cases of a shorter one. */
-export function draftAt<Draft extends object>(target: Target<Draft>, seed: number, index: number): JsonObject {
+export async function draftAt<Draft extends object>(
+  target: Target<Draft>,
+  seed: number,
+  index: number,
+): Promise<JsonObject> {
   const own = createHash("sha256").update(`${seed} ${index}`).digest().readInt32BE();
   const playable = target.drafts.filter((draft) => target.isPlayable(draft));
-  return plain(sample(playable, { seed: own, numRuns: 1, unbiased: true })[0] ?? target.plainest);
+  const [draft] = await sample(playable, { seed: own, numRuns: 1, plugins: [unbiased()] });
+  return plain(draft ?? target.plainest);
 }
 
 /** A broken rule takes one run to see, and its differences of parity mostly follow from it. */

@@ -1,8 +1,12 @@
 import * as http from "node:http";
 import * as https from "node:https";
 import type { SecureContextOptions } from "node:tls";
-import { createConnectTransport, createGrpcTransport, createGrpcWebTransport } from "@connectrpc/connect-node";
-import { CrashSafeSessionManager } from "./crash-safe-sessions.js";
+import {
+  createConnectTransport,
+  createGrpcTransport,
+  createGrpcWebTransport,
+  Http2SessionManager,
+} from "@connectrpc/connect-node";
 import type { Service, TransportSession } from "./session.js";
 
 export const NETWORK_TRANSPORTS = {
@@ -24,7 +28,7 @@ export function connectTo(name: NetworkTransportName, baseUrl: string, options: 
   const { create, httpVersion } = NETWORK_TRANSPORTS[name];
   const common = { ...options.transportOptions, baseUrl, interceptors: options.clientInterceptors };
   if (httpVersion === "2") {
-    const sessionManager = new CrashSafeSessionManager(baseUrl, undefined, options.tls);
+    const sessionManager = new Http2SessionManager(baseUrl, undefined, options.tls);
     const transport = create({ ...common, httpVersion, sessionManager });
     return { transport, journal: false, close: () => sessionManager.abort() };
   }

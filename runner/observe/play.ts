@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers/promises";
 import type { Transport } from "@connectrpc/connect";
 import type { Observation, Telemetry } from "../recording/observation.js";
 import type { Outcome } from "../recording/records.js";
@@ -54,8 +53,6 @@ async function openAndPlay<Context>(play: Play<Context>): Promise<Outcome> {
     throw new Error("the transport's factory must give { transport, context, close }, with a Connect transport");
   }
   const outcome = await record(play, session).catch(errored);
-  // A scenario ends inside Node's HTTP/2 parser, and Node 20 later aborts if a session is destroyed from there.
-  await setImmediate();
   const closing = during("closing the transport", () => session.close?.());
   const closed = await within(limitMs, closing).catch((reason: unknown) => {
     // An earlier failure is the likelier cause, and the more useful message.

@@ -1,7 +1,7 @@
 // Collects the spans and metrics of this process, through OpenTelemetry's global providers.
 import type { Attributes } from "@opentelemetry/api";
 import type { MetricReader } from "@opentelemetry/sdk-metrics";
-import type { ReadableSpan, SpanProcessor } from "@opentelemetry/sdk-trace-base";
+import type { ReadableSpan, SpanProcessor } from "@opentelemetry/sdk-trace";
 import { Changes } from "../observe/wait.js";
 import type { JsonObject, Telemetry } from "../recording/observation.js";
 import { type CollectedSpan, Collection } from "./collection.js";
@@ -125,7 +125,7 @@ function installedCollector(): Collector {
   if (shared[COLLECTOR]) return shared[COLLECTOR];
   const sdk = loadSdk();
   const collector = new Collector(sdk);
-  const tracing = new sdk.traces.BasicTracerProvider({
+  const tracing = new sdk.traces.TracerProvider({
     sampler: new sdk.traces.AlwaysOnSampler(),
     spanProcessors: [collector.spanProcessor],
   });

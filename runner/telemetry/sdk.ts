@@ -4,7 +4,7 @@ export interface Sdk {
   api: typeof import("@opentelemetry/api");
   core: typeof import("@opentelemetry/core");
   context: typeof import("@opentelemetry/context-async-hooks");
-  traces: typeof import("@opentelemetry/sdk-trace-base");
+  traces: typeof import("@opentelemetry/sdk-trace");
   metrics: typeof import("@opentelemetry/sdk-metrics");
 }
 
@@ -12,13 +12,11 @@ const PACKAGES: Record<keyof Sdk, string> = {
   api: "@opentelemetry/api",
   core: "@opentelemetry/core",
   context: "@opentelemetry/context-async-hooks",
-  traces: "@opentelemetry/sdk-trace-base",
+  traces: "@opentelemetry/sdk-trace",
   metrics: "@opentelemetry/sdk-metrics",
 };
 
-const INSTALL =
-  "npm install --save-dev @opentelemetry/api@1.9 @opentelemetry/core@2 @opentelemetry/context-async-hooks@2 " +
-  "@opentelemetry/sdk-trace-base@2 @opentelemetry/sdk-metrics@2";
+const INSTALL = `npm install --save-dev ${Object.values(PACKAGES).join(" ")}`;
 
 /**
  * The user's own OpenTelemetry packages, never a bundled copy. They are loaded synchronously, so that one import line

@@ -1,14 +1,6 @@
 # Paths are in @connectrpc/connect/dist/esm, or after "connect-node" in @connectrpc/connect-node/dist/esm.
 
 - reason: >-
-    On a unary Connect error, the error's metadata is set over the response headers, so a header that shares its name
-    with a trailer is lost. protocol-connect/handler-factory.js, createUnaryHandler.
-  case: Metadata Values/unary/header-and-trailer-of-one-name-on-error
-  where: { transport: [in-process, connect-h1, connect-h2] }
-  accept: { error.metadata.x-place: trailer }
-  elsewhere: { error.metadata.x-place: "header, trailer" }
-
-- reason: >-
     gRPC puts the message in HTTP/2 trailers, and Node refuses to send a block of over 64 KiB (maxSendHeaderBlockLength).
     It resets the stream and closes the connection, and a client may meet either first. The handler's status is lost:
     protocol-grpc/trailer-status.js does not shorten the text.
@@ -31,17 +23,6 @@
   case: Stream Lengths/server-stream/back-pressure
   accept: { journal.cleanedUp: false }
   elsewhere: { journal.cleanedUp: true }
-
-- &overflow
-  reason: >-
-    The timeout goes to setTimeout as it is, and from 2^31 ms (25 days) that fires at once. protocol/signals.js,
-    createDeadlineSignal.
-  case: Server Deadlines/*/longest/*
-  accept: { journal.cancelled: true }
-  intermittent: true
-
-# A client with the same fault ends this call first.
-- { <<: *overflow, case: Deadline Values/unary/4000000000-ms, intermittent: true }
 
 - reason: >-
     A deadline only aborts the handler's signal. A handler that does not watch it runs on, and its late reply is sent.
@@ -70,10 +51,3 @@
     readUnaryMessageFromQuery.
   case: GET Queries/no-message
   accept: { error.code: ok }
-
-- reason: >-
-    After refusing a message of an upload it ends its response, and neither reads the rest nor resets the stream, so a
-    client that is blocked in a send waits for ever. connect-node node-universal-handler.js, universalResponseToNodeResponse.
-  case: ["Server Message Size/**", Request Size Limit/client-stream/one-byte-over]
-  where: { client: reference, transport: [connect-h2, grpc-h2, grpc-web-h2] }
-  accept: { wire.upload-stranded: { matches: neither read nor reset } }

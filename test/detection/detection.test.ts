@@ -1,5 +1,5 @@
 import { transform } from "esbuild";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { bundle, patchedSources } from "./bundle.js";
 import { FAULTS } from "./faults/index.js";
@@ -8,7 +8,7 @@ import { scoreNamedCases } from "./score-faults.js";
 import { connectEsBundle } from "./score-mutants.js";
 import { runTrial } from "./trial.js";
 
-describe("planted faults", () => {
+describe("planted faults", async () => {
   // Compiling the files that change is far quicker than bundling a hundred programs.
   test.each(FAULTS)("the patch still applies and compiles for a $side that $name", async ({ patches }) => {
     const sources = [...patchedSources(patches).values()];
@@ -25,7 +25,7 @@ describe("planted faults", () => {
   });
 
   const named = FAULTS.filter(({ finding }) => finding.case);
-  const [handful = []] = fc.sample(fc.shuffledSubarray(named, { minLength: 4, maxLength: 4 }), {
+  const [handful = []] = await fc.sample(fc.shuffledSubarray(named, { minLength: 4, maxLength: 4 }), {
     seed: 7,
     numRuns: 1,
   });

@@ -138,7 +138,7 @@ async function runBounded(words: string[], limitMs: number): Promise<{ ending: R
     kill();
   }, limitMs);
   process.once("exit", kill);
-  child.once("exit", kill);
+  child.nodeChildProcess.once("exit", kill);
   const { exitCode, all } = await child;
   clearTimeout(timer);
   process.off("exit", kill);

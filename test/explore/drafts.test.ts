@@ -11,18 +11,18 @@ import { plainValue } from "../../runner/input/yaml-node.js";
 import { readSuite } from "../../runner/plan/suite-file.js";
 
 const target = callTarget("Mine", () => ({ cases: [], calls: new Map() }), {});
-const draftsOf = (seed, length) => Array.from({ length }, (_, index) => draftAt(target, seed, index));
+const draftsOf = (seed, length) => Array.fromAsync({ length }, (_, index) => draftAt(target, seed, index));
 const load = (drafts) => {
   const entries = drafts.map((draft, index) => ({ ...target.entryOf(draft), name: `case-${index}` }));
   return readSuite(new YamlFile("mine.yaml", suiteText(target.suiteOf(entries)))).definition.testCases;
 };
 
-describe("generated calls", () => {
-  const drafts = draftsOf(1, 200);
+describe("generated calls", async () => {
+  const drafts = await draftsOf(1, 200);
 
-  test("depend on the seed and the position alone", () => {
-    expect(draftsOf(1, 20)).toEqual(drafts.slice(0, 20));
-    expect(draftsOf(2, 20)).not.toEqual(drafts.slice(0, 20));
+  test("depend on the seed and the position alone", async () => {
+    expect(await draftsOf(1, 20)).toEqual(drafts.slice(0, 20));
+    expect(await draftsOf(2, 20)).not.toEqual(drafts.slice(0, 20));
   });
 
   test("all load as a suite, and reach every stream type and level", () => {
@@ -65,10 +65,10 @@ describe("generated calls", () => {
   });
 });
 
-test("a written suite reads back as it was, whatever its text holds", () => {
+test("a written suite reads back as it was, whatever its text holds", async () => {
   const text = fc.string({ unit: "binary" });
   const suite = fc.dictionary(text, fc.oneof(text, fc.array(fc.dictionary(text, fc.array(text)))), { minKeys: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(suite, (written) => {
       fc.pre(!JSON.stringify(written).includes('"<<"'));
       expect(plainValue(new YamlFile("mine.yaml", suiteText(written)).root)).toEqual(written);

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { compilePattern, PatternSet } from "../../runner/input/pattern.js";
 import { readPatterns } from "../../runner/input/pattern-file.js";
@@ -11,7 +11,7 @@ function byDefinition([head, ...rest], name) {
   return name.length > 0 && (head === "*" || head === name[0]) && byDefinition(rest, name.slice(1));
 }
 
-test("a set agrees with the definition, on matches and on the patterns left unmatched", () => {
+test("a set agrees with the definition, on matches and on the patterns left unmatched", async () => {
   const paths = (...segments) => fc.array(fc.array(fc.constantFrom(...segments), { minLength: 1, maxLength: 5 }));
   const property = fc.property(
     paths("a", "b", "a*", "", "*", "**"),
@@ -25,7 +25,7 @@ test("a set agrees with the definition, on matches and on the patterns left unma
       expect(set.unmatched()).toEqual([...new Set(idle.map((pattern) => pattern.join("/")))].sort());
     },
   );
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });
 
 test("many ** do not backtrack", () => {

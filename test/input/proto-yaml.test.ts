@@ -1,6 +1,6 @@
 import { create, equals, toJson } from "@bufbuild/protobuf";
 import { anyPack, Int64ValueSchema } from "@bufbuild/protobuf/wkt";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { stringify } from "yaml";
 import { conformanceRegistry as registry } from "../../runner/contract/registry.js";
@@ -75,7 +75,7 @@ test("shorthand adds short enum values and readable bytes", () => {
   expect(() => read("serverTlsCert: {hex: abc}", true)).toThrow("pairs of hexadecimal digits");
 });
 
-test("a message written as protobuf JSON, in any of its spellings, reads back equal", () => {
+test("a message written as protobuf JSON, in any of its spellings, reads back equal", async () => {
   const text = fc.string({ unit: "grapheme" });
   const message = fc.oneof(
     fc.uint8Array().map((requestData) => anyPack(UnaryRequestSchema, create(UnaryRequestSchema, { requestData }))),
@@ -96,10 +96,10 @@ test("a message written as protobuf JSON, in any of its spellings, reads back eq
     const written = stringify(toJson(Request, original, { registry, ...options }));
     expect(equals(Request, read(written, shorthand), original)).toBe(true);
   });
-  fc.assert(property, { seed: 1, numRuns: 200 });
+  await fc.assert(property, { seed: 1, numRuns: 200 });
 });
 
-test("any value in any field gives a message or an InputError with a line", () => {
+test("any value in any field gives a message or an InputError with a line", async () => {
   const key = fc.constantFrom(...Request.fields.map(({ jsonName }) => jsonName));
   const property = fc.property(key, fc.jsonValue({ maxDepth: 2 }), fc.boolean(), (name, value, shorthand) => {
     try {
@@ -109,5 +109,5 @@ test("any value in any field gives a message or an InputError with a line", () =
       expect(error.message).toMatch(/^f\.yaml:\d+:\d+: /);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { canonical } from "../../runner/judge/tree.js";
 import { readWaiverFile } from "../../runner/judge/waiver-file.js";
@@ -17,8 +17,8 @@ const message = fc
 const twoMessages = fc.tuple(message, message).filter(([a, b]) => canonical(a) !== canonical(b));
 const transport = fc.constantFrom(...EVERYWHERE.map((at) => at.transport));
 
-test("runs that saw the same give no finding", () => {
-  fc.assert(
+test("runs that saw the same give no finding", async () => {
+  await fc.assert(
     fc.property(message, (value) => {
       expect(judgeRuns(EVERYWHERE, () => ({ messages: [structuredClone(value)] }))).toMatchObject({
         green: true,
@@ -29,9 +29,9 @@ test("runs that saw the same give no finding", () => {
   );
 });
 
-test("any change on one transport is one finding there, which its printed waiver accepts", () => {
+test("any change on one transport is one finding there, which its printed waiver accepts", async () => {
   const folder = scratch();
-  fc.assert(
+  await fc.assert(
     fc.property(twoMessages, transport, ([usual, odd], oddOne) => {
       const seen = (at) => ({ messages: [at.transport === oddOne ? odd : usual] });
       const { green, findings } = judgeRuns(EVERYWHERE, seen);
@@ -49,9 +49,9 @@ test("any change on one transport is one finding there, which its printed waiver
   );
 });
 
-test("the verdicts do not depend on the order of the runs", () => {
+test("the verdicts do not depend on the order of the runs", async () => {
   const codes = fc.array(fc.nat(2), { minLength: EVERYWHERE.length, maxLength: EVERYWHERE.length });
-  fc.assert(
+  await fc.assert(
     fc.property(codes, fc.shuffledSubarray(EVERYWHERE, { minLength: EVERYWHERE.length }), (values, shuffled) => {
       const outcomes = (places) =>
         judgeRuns(places, (at) => ({ messages: [values[EVERYWHERE.indexOf(at)]] }))
@@ -63,8 +63,8 @@ test("the verdicts do not depend on the order of the runs", () => {
   );
 });
 
-test("a description of where selects exactly the runs described", () => {
-  fc.assert(
+test("a description of where selects exactly the runs described", async () => {
+  await fc.assert(
     fc.property(fc.subarray(EVERYWHERE), (inside) => {
       const boxes = describeRuns(
         inside,

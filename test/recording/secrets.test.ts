@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { Secrets } from "../../runner/recording/secrets.js";
 
@@ -22,9 +22,9 @@ test("labels equal secrets equally and different ones differently, in strings an
   });
 });
 
-test("finds a secret in base64 at any alignment", () => {
+test("finds a secret in base64 at any alignment", async () => {
   const secret = fc.stringMatching(/^[!-~]{8,40}$/);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.string(), secret, fc.string(), fc.constantFrom("base64", "base64url"), (a, value, b, encoding) => {
       const redacted = knowing(value).redact(Buffer.from(a + value + b).toString(encoding));
       expect(redacted).toContain("<secret 1>");

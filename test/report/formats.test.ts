@@ -1,5 +1,5 @@
 import { execaSync } from "execa";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import { annotations } from "../../runner/report/annotations.js";
@@ -58,7 +58,7 @@ describe("the scorecard", () => {
     expect(text).toMatch(/^# rpc-parity: failed.*```\n\nThe rest is left out for size[^\n]*\n$/s);
   });
 
-  test("any text stays the text of one list item", () => {
+  test("any text stays the text of one list item", async () => {
     const units = [..."\\`*_[]()<>&~$#@!|-+=.:/ 1a", "www.", "http://", "&lt;", "---"];
     const property = fc.property(awkward(units), (text) => {
       fc.pre(text.trim() !== "");
@@ -67,7 +67,7 @@ describe("the scorecard", () => {
       expect(inner).not.toContain("<");
       expect(shownText(inner)).toBe(inert(text.trim()));
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
 
@@ -118,10 +118,10 @@ describe("the repeat command", () => {
     return repeatCommand({ ...finding, example: { ...finding.example, pattern } }, { ...header, platform, invocation });
   };
 
-  test.skipIf(process.platform === "win32")("prints as it is, and gives a POSIX shell back any word", () => {
+  test.skipIf(process.platform === "win32")("prints as it is, and gives a POSIX shell back any word", async () => {
     const units = [..."'\"`$\\!#[]*?~;&|<>(){}%=- \n\t\u001b\u00a0é0c", "##[", "\\0033"];
     // A shell drops the line ends that close a substitution.
-    const words = fc.sample(awkward(units), { seed: 1, numRuns: 200 }).map((word) => word.replace(/\n+$/, ""));
+    const words = (await fc.sample(awkward(units), { seed: 1, numRuns: 200 })).map((word) => word.replace(/\n+$/, ""));
     const command = commandFor("x", words);
     expect(inert(command)).toBe(command);
     const { stdout } = execaSync("sh", ["-c", `npx() { printf '%s\\0' "$@"; }; ${command}`]);

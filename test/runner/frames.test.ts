@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { encodeFrame, FrameDecoder, FrameError } from "../../runner/contract/frames.js";
 
@@ -9,8 +9,8 @@ function decode(chunks: Buffer[]) {
   return { frames: chunks.flatMap((chunk) => [...decoder.push(chunk)]).map((frame) => [...frame]), decoder };
 }
 
-test("frames come out whole wherever the bytes are split, and a cut is noticed wherever it falls", () => {
-  fc.assert(
+test("frames come out whole wherever the bytes are split, and a cut is noticed wherever it falls", async () => {
+  await fc.assert(
     fc.property(bodies, (sent) => {
       const encoded = sent.map((body) => encodeFrame(body));
       const bytes = Buffer.concat(encoded);

@@ -7,7 +7,7 @@ import * as metricsProto from "@opentelemetry/exporter-metrics-otlp-proto";
 import * as tracesJson from "@opentelemetry/exporter-trace-otlp-http";
 import * as tracesProto from "@opentelemetry/exporter-trace-otlp-proto";
 import { AggregationType, MeterProvider, PeriodicExportingMetricReader } from "@opentelemetry/sdk-metrics";
-import { BasicTracerProvider, BatchSpanProcessor } from "@opentelemetry/sdk-trace-base";
+import { BatchSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 import { execa } from "execa";
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { connectTo, NETWORK_TRANSPORTS } from "../../runner/observe/network-client.js";
@@ -26,7 +26,7 @@ describe.each([
 ])("from the SDK's exporters, in %s", (_, { OTLPTraceExporter }, { OTLPMetricExporter }, compression) => {
   test("reads spans, without ids or timings", async () => {
     const exporter = new OTLPTraceExporter({ url: `${receiver.url}/v1/traces`, compression });
-    const provider = new BasicTracerProvider({ spanProcessors: [new BatchSpanProcessor(exporter)] });
+    const provider = new TracerProvider({ spanProcessors: [new BatchSpanProcessor({ exporter })] });
     const tracer = provider.getTracer("test");
     const attributes = { text: "é", count: 3, ratio: 0.5, flag: false, list: ["a", "b"] };
     const outer = tracer.startSpan("outer", { kind: SpanKind.SERVER, attributes });

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { packageRoot } from "../../runner/input/package-root.js";
 import { readManifest } from "../../runner/plan/manifest.js";
@@ -37,9 +37,9 @@ test.each([
   expect(() => judge(`${lines.join("\n")}\n`)).toThrow(`r.jsonl${message}`);
 });
 
-test("any edit within a line is refused at that line", () => {
+test("any edit within a line is refused at that line", async () => {
   const insertion = fc.constantFrom("x", "null", '"', "}", "0", ',"a":1');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.nat(LINES.length - 1), fc.nat(), fc.nat(9), insertion, (index, where, length, inserted) => {
       const line = LINES[index];
       const edited = line.slice(0, where % line.length) + inserted + line.slice((where % line.length) + length);

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { PatternSet } from "../../runner/input/pattern.js";
 import { updatedList } from "../../runner/plan/known-failing.js";
@@ -18,9 +18,9 @@ const update = (lines, failing) =>
   updatedList(lines, { runs: RUNS, belongs: (name) => failing.some((run) => run.name === name), keepUnmatched: false });
 const matched = (patterns) => RUNS.filter(({ name }) => new PatternSet(patterns).matches(name));
 
-test("a list matches just the failing runs, needs each of its patterns, and then stays as it is", () => {
+test("a list matches just the failing runs, needs each of its patterns, and then stays as it is", async () => {
   const earlier = fc.subarray(["# why", "**/ok", "S/V:1/**", "S/**/other", "gone/**", "**/C:a/**"]);
-  fc.assert(
+  await fc.assert(
     fc.property(earlier, fc.subarray(RUNS), (lines, failing) => {
       const list = update(lines, failing);
       const patterns = list.filter((line) => line !== "" && !line.startsWith("#"));

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Code } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { decompress, loadCompressor } from "../../runner/wire/compression/index.js";
@@ -9,8 +9,8 @@ import { bytes, SEEDED, thrown } from "./support.js";
 describe.each(["gzip", "br", "zstd", "deflate", "snappy"])("%s", async (name) => {
   const compressor = await loadCompressor(name);
 
-  it("gives back what it was given", () => {
-    fc.assert(
+  it("gives back what it was given", async () => {
+    await fc.assert(
       fc.property(bytes(30), fc.nat(5000), (unit, count) => {
         const data = Buffer.concat(Array(count).fill(unit));
         expect(decompress(compressor, compressor.compress(data), 1 << 20).equals(data)).toBe(true);
@@ -38,6 +38,11 @@ describe.each(["gzip", "br", "zstd", "deflate", "snappy"])("%s", async (name) =>
     }
   });
 
+  it.each(["28b5", "6a756e6b6a756e6b"])("refuses a message with the bytes %s after its end", (junk) => {
+    const packed = Buffer.concat([compressor.compress(Buffer.from("whole")), Buffer.from(junk, "hex")]);
+    expect(thrown(() => decompress(compressor, packed, 1000)).check).toBe("message-compression");
+  });
+
   it("refuses a bomb before it has inflated it whole", () => {
     // The end is damaged, which only a decoder that gets that far can know.
     const bomb = compressor.compress(Buffer.alloc(32 << 20));
@@ -53,4 +58,10 @@ it("reads zstd frames that declare no size, one after another", async () => {
   const zstd = await loadCompressor("zstd");
   expect(decompress(zstd, frames, 2000).toString()).toBe("a".repeat(2000));
   expect(thrown(() => decompress(zstd, frames, 1999)).code).toBe(Code.RESOURCE_EXHAUSTED);
+});
+
+it("reads a gzip message of several members", async () => {
+  const gzip = await loadCompressor("gzip");
+  const members = Buffer.concat(["one", "two"].map((text) => gzip.compress(Buffer.from(text))));
+  expect(decompress(gzip, members, 1000).toString()).toBe("onetwo");
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Code } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { packBytes } from "../../runner/wire/any.js";
@@ -36,8 +36,8 @@ describe.each([
   ["Connect", connect],
   ["gRPC-Web", web],
 ])("the end frame of %s", (_, { encodeEndFrame, parseEndFrame }) => {
-  it("reads back as it was written, with no complaint", () => {
-    fc.assert(
+  it("reads back as it was written, with no complaint", async () => {
+    await fc.assert(
       fc.property(endings, (ending) => {
         const { value, checks } = parsed((complain) => parseEndFrame(encodeEndFrame(ending), complain));
         expect(checks).toEqual([]);
@@ -48,8 +48,8 @@ describe.each([
     );
   });
 
-  it("draws a complaint when cut at any offset but the end of a line", () => {
-    fc.assert(
+  it("draws a complaint when cut at any offset but the end of a line", async () => {
+    await fc.assert(
       fc.property(endings, (ending) => {
         const frame = encodeEndFrame(ending);
         for (let at = 0; at < frame.length; at++) {
@@ -61,8 +61,8 @@ describe.each([
     );
   });
 
-  it("never takes arbitrary bytes for a success", () => {
-    fc.assert(
+  it("never takes arbitrary bytes for a success", async () => {
+    await fc.assert(
       fc.property(bytes(40), (data) => {
         expect(parsed((complain) => parseEndFrame(data, complain)).value.status).toBeDefined();
       }),
@@ -98,8 +98,8 @@ describe("the gRPC status", () => {
     });
   });
 
-  it("keeps its code when the message or the details are cut at any offset", () => {
-    fc.assert(
+  it("keeps its code when the message or the details are cut at any offset", async () => {
+    await fc.assert(
       fc.property(statuses, (status) => {
         const fields = grpc.encodeStatus({ status, trailers: new Map() });
         for (const [name, [value]] of [...fields].slice(1)) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Code } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { EnvelopeDecoder, encodeEnvelope } from "../../runner/wire/envelope.js";
@@ -27,8 +27,8 @@ describe("envelopes", () => {
     expect(encodeEnvelope(0, Buffer.from("hi"), 258).toString("hex")).toBe("00000001026869");
   });
 
-  it("decode alike when split at any offset, or into single bytes", () => {
-    fc.assert(
+  it("decode alike when split at any offset, or into single bytes", async () => {
+    await fc.assert(
       fc.property(envelopes, (list) => {
         const body = encodeAll(list);
         for (let at = 0; at <= body.length; at++)
@@ -39,8 +39,8 @@ describe("envelopes", () => {
     );
   });
 
-  it("are refused when cut anywhere but between two", () => {
-    fc.assert(
+  it("are refused when cut anywhere but between two", async () => {
+    await fc.assert(
       fc.property(envelopes, (list) => {
         const body = encodeAll(list);
         const ends = list.map((_, count) => encodeAll(list.slice(0, count)).length);
@@ -61,8 +61,8 @@ describe("envelopes", () => {
 });
 
 describe("gRPC-Web text", () => {
-  it("decodes with padding after every flush, split at any offset", () => {
-    fc.assert(
+  it("decodes with padding after every flush, split at any offset", async () => {
+    await fc.assert(
       fc.property(fc.array(bytes(8), { maxLength: 4 }), (flushes) => {
         const text = Buffer.concat(flushes.map(encodeText));
         for (let at = 0; at <= text.length; at++) {

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 
 export const SEEDED = { seed: 20270102, numRuns: 60 };
 

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, it } from "vitest";
 import * as connect from "../../runner/wire/connect/timeout.js";
 import * as grpc from "../../runner/wire/grpc/timeout.js";
@@ -22,8 +22,8 @@ it.each(["", "5m", "-5", "+5", "5.0", "0x10", "10000000000"])("refuses the Conne
   expect(connect.parseTimeout(value)).toBeUndefined();
 });
 
-it("writes any timeout so that it reads back, never longer and at most a second shorter", () => {
-  fc.assert(
+it("writes any timeout so that it reads back, never longer and at most a second shorter", async () => {
+  await fc.assert(
     fc.property(timeouts, (ms) => {
       expect(connect.parseTimeout(connect.formatTimeout(ms))).toBe(ms);
       expect(grpc.parseTimeout(grpc.formatTimeout(ms))).toBe(ms < 100_000_000 ? ms : ms - (ms % 1000));
@@ -32,8 +32,8 @@ it("writes any timeout so that it reads back, never longer and at most a second 
   );
 });
 
-it("refuses a gRPC timeout that is cut at any offset", () => {
-  fc.assert(
+it("refuses a gRPC timeout that is cut at any offset", async () => {
+  await fc.assert(
     fc.property(timeouts, (ms) => {
       const value = grpc.formatTimeout(ms);
       for (let at = 0; at < value.length; at++) expect(grpc.parseTimeout(value.slice(0, at))).toBeUndefined();

@@ -21,7 +21,7 @@ interface Connection {
 }
 
 export function createHttp2Server(tls: TlsOptions | undefined, serve: (exchange: ServerExchange) => void): Server {
-  // Cases cancel far more calls than Node's guard against rapid resets allows. Node 20 cannot lift it.
+  // Cases cancel far more calls than Node's guard against rapid resets allows.
   const options = { ...HTTP2_OPTIONS, streamResetBurst: 1e9, streamResetRate: 1e9, maxSessionRejectedStreams: 1e9 };
   const server = tls ? http2.createSecureServer({ ...options, ...tls }) : http2.createServer(options);
   // A session hides its socket, and is announced from within the socket's own event.

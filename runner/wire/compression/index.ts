@@ -1,7 +1,7 @@
 import { quote } from "../checks.js";
 import { CallFailure, Violation } from "../status.js";
 import type { Compressor } from "./compressor.js";
-import { brotli, deflate, gzip } from "./zlib.js";
+import { brotli, deflate, gzip, zstd } from "./zlib.js";
 
 export type { Compressor } from "./compressor.js";
 
@@ -11,7 +11,7 @@ export const COMPRESSION_NAMES: readonly string[] = ["identity", "identity", "gz
 const LOADERS = new Map<string, () => Compressor | Promise<Compressor>>([
   ["gzip", () => gzip],
   ["br", () => brotli],
-  ["zstd", async () => (await import("./zstd.js")).loadZstd()],
+  ["zstd", () => zstd],
   ["deflate", () => deflate],
   ["snappy", async () => (await import("./snappy.js")).snappy],
 ]);
@@ -26,8 +26,7 @@ const loaded = new Map<string, Compressor | Promise<Compressor> | undefined>();
 
 /** Undefined for `identity`. */
 export function loadCompressor(name: string): Compressor | Promise<Compressor> | undefined {
-  if (!loaded.has(name)) loaded.set(name, LOADERS.get(name)?.());
-  return loaded.get(name);
+  return loaded.getOrInsertComputed(name, () => LOADERS.get(name)?.());
 }
 
 /** Throws CallFailure. Empty input is an empty message: Connect says so, and Go's encoders write that for one. */
