@@ -1,6 +1,6 @@
 // Generates the example services' code. The shop imports buf/validate/validate.proto, which npm ships only as a
 // descriptor, so declarations enough for the compiler are printed from that into a temporary folder.
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempDisposableSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { type DescEnum, type DescExtension, type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
@@ -55,15 +55,12 @@ const template = (example: string): object => ({
   ],
 });
 
-const folder = mkdtempSync(join(tmpdir(), "rpc-parity-example-"));
-try {
-  mkdirSync(join(folder, "buf/validate"), { recursive: true });
-  writeFileSync(join(folder, "buf/validate/validate.proto"), validateProto);
-  for (const [name, example] of Object.entries(EXAMPLES)) {
-    cpSync(`${example}/proto`, folder, { recursive: true });
-    const words = ["--path", join(folder, name), "--template", JSON.stringify(template(example))];
-    await execa("buf", ["generate", folder, ...words], { preferLocal: true, stdio: "inherit" });
-  }
-} finally {
-  rmSync(folder, { recursive: true });
+using scratch = mkdtempDisposableSync(join(tmpdir(), "rpc-parity-example-"));
+const folder = scratch.path;
+mkdirSync(join(folder, "buf/validate"), { recursive: true });
+writeFileSync(join(folder, "buf/validate/validate.proto"), validateProto);
+for (const [name, example] of Object.entries(EXAMPLES)) {
+  cpSync(`${example}/proto`, folder, { recursive: true });
+  const words = ["--path", join(folder, name), "--template", JSON.stringify(template(example))];
+  await execa("buf", ["generate", folder, ...words], { preferLocal: true, stdio: "inherit" });
 }

@@ -1,6 +1,6 @@
 // Rewrites the parts of the docs that are made from results: the scorecard and the known faults.
 // It runs every implementation, or takes the recording of such a run as its argument.
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { execaNode } from "execa";
@@ -9,15 +9,12 @@ const MARKER = "<!-- The rest of this page is written by `npm run docs:sdks`. --
 
 /** Fails unless the run passed, so that the docs never show a run with unexplained findings. */
 async function markdownReport(recording: string | undefined): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "rpc-parity-docs-"));
+  using scratch = mkdtempDisposableSync(join(tmpdir(), "rpc-parity-docs-"));
+  const folder = scratch.path;
   const file = join(folder, "report.md");
   const command = recording ? ["report", recording] : ["run", "--all", "--require-all"];
-  try {
-    await execaNode("dist/rpc-parity.js", [...command, "--markdown", file], { stdio: "inherit" });
-    return readFileSync(file, "utf8");
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
+  await execaNode("dist/rpc-parity.js", [...command, "--markdown", file], { stdio: "inherit" });
+  return readFileSync(file, "utf8");
 }
 
 function replaceEnd(page: string, text: string): void {

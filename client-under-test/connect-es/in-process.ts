@@ -43,11 +43,10 @@ class JournalWatcher {
   /** Gives the journal once it is closed, or as it stands after `limitMs`. */
   async whenClosed(limitMs: number): Promise<Journal | undefined> {
     if (this.latest?.closed) return this.latest;
-    let timer: NodeJS.Timeout | undefined;
-    await new Promise<void>((resolve) => {
-      this.onClosed = resolve;
-      timer = setTimeout(resolve, limitMs);
-    });
+    const { promise: closed, resolve } = Promise.withResolvers<void>();
+    this.onClosed = resolve;
+    const timer = setTimeout(resolve, limitMs);
+    await closed;
     clearTimeout(timer);
     return this.latest;
   }

@@ -1,9 +1,10 @@
 # Paths are in @connectrpc/connect/dist/esm, or after "connect-node" in @connectrpc/connect-node/dist/esm.
 
 - reason: >-
-    A cancelled upload can look whole to the handler. On HTTP/2 the client cancels with Node's stream.close(), which can end
-    the body before it resets the stream (connect-node node-universal-client.js, h2Request). In-process, it closes the
-    iterable that the handler reads (protocol/run-call.js). On HTTP/1.1 the handler's read fails.
+    A cancelled upload can look whole to the handler. On HTTP/2 the client cancels with Node's stream.close()
+    (connect-node node-universal-client.js, h2Request). If that follows straight on a reply, Node holds the reset back
+    until it has finished reading, and the end of the body goes out first. In-process, the client closes the iterable
+    that the handler reads (protocol/run-call.js). On HTTP/1.1 the handler's read fails.
   case: [Cancelled Handlers/*/during-the-upload, Cancelled Handlers/*/deadline-during-the-upload]
   where: { transport: [in-process, connect-h2, grpc-h2, grpc-web-h2] }
   accept: { journal.inputEnd: clean, journal.cancelled: false }

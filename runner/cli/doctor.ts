@@ -3,7 +3,6 @@ import { type Diagnosis, diagnose } from "../doctor/diagnosis.js";
 import { StreamType } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { InputError } from "../input/input-error.js";
 import { PatternSet } from "../input/pattern.js";
-import { groupBy } from "../judge/group-by.js";
 import { builtInSuites } from "../plan/built-in-suites.js";
 import { coordinatesOf } from "../plan/coordinates.js";
 import { RunFilter } from "../plan/filter.js";
@@ -45,7 +44,7 @@ function plansFor(role: Role, featureFile: string | undefined, command: string[]
     .filter((setting) => !setting.tls && suites.some(({ definition }) => isRelevant(definition, setting)))
     .sort((a, b) => a.codec - b.codec || a.compression - b.compression);
   const channels = [
-    ...groupBy(usable, (setting) => Object.values(coordinatesOf(setting, programs.pair)).join()).values(),
+    ...Map.groupBy(usable, (setting) => Object.values(coordinatesOf(setting, programs.pair)).join()).values(),
   ];
   return TRANSPORT_ORDER.flatMap((transport) => {
     const settings = channels.find(([first]) => coordinatesOf(first, programs.pair).transport === transport);

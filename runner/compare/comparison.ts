@@ -108,8 +108,7 @@ class Comparer {
     const subjects = [...moves.keys()];
     for (const cause of causesOf(subjects, () => -1)) {
       const finding = this.findings.add(cause, record, subjects);
-      const counts = this.verdicts.get(finding) ?? new Map<string, number>();
-      this.verdicts.set(finding, counts);
+      const counts = this.verdicts.getOrInsertComputed(finding, () => new Map<string, number>());
       for (const move of cause.subjects.flatMap((subject) => moves.get(subject) ?? [])) {
         counts.set(move, (counts.get(move) ?? 0) + 1);
       }

@@ -21,7 +21,7 @@ export class Examination {
   symptom: Symptom | undefined;
   /** The program has said something that only one in this role would. */
   recognised = false;
-  private readonly probes: Probe[] = [];
+  private readonly children = new AsyncDisposableStack();
 
   /** `call` is a plain unary call, and `limitMs` bounds each wait. */
   constructor(
@@ -37,18 +37,17 @@ export class Examination {
 
   start(launch: Launch): Probe {
     const probe = new Probe(launch);
-    this.probes.push(probe);
+    this.children.use(probe.child);
     return probe;
   }
 
   async walk(steps: (examination: Examination) => Promise<void>): Promise<this> {
+    await using _children = this.children;
     try {
       await steps(this);
     } catch (error) {
       if (!(error instanceof Symptom)) throw error;
       this.symptom = error;
-    } finally {
-      await Promise.all(this.probes.map(({ child }) => child.kill()));
     }
     return this;
   }

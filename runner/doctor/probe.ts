@@ -37,12 +37,11 @@ export class Probe {
 
   /** Waits until it has written a frame, or never will. */
   async settle(limitMs: number): Promise<void> {
-    const settled = new Promise<void>((resolve) => {
-      this.wake = () => {
-        if (this.frames.length > 0 || this.frameError || this.exit) resolve();
-      };
-      this.wake();
-    });
+    const { promise: settled, resolve } = Promise.withResolvers<void>();
+    this.wake = () => {
+      if (this.frames.length > 0 || this.frameError || this.exit) resolve();
+    };
+    this.wake();
     await within(limitMs, settled);
     if (this.frameError || this.frames[0]?.length === 0) await within(REST_MS, this.child.exited);
   }

@@ -71,14 +71,10 @@ async function callFromReference(
 }
 
 export async function examineClient(examination: Examination): Promise<void> {
-  const server = new ServerProcess(examination.reference, false, {});
-  try {
-    const address = await server.listen(serverRequest(examination.call, {}, {}));
-    if (typeof address === "string") throw new InputError(address);
-    await walkClient(examination, address);
-  } finally {
-    await server.stop();
-  }
+  await using server = new ServerProcess(examination.reference, false, {});
+  const address = await server.listen(serverRequest(examination.call, {}, {}));
+  if (typeof address === "string") throw new InputError(address);
+  await walkClient(examination, address);
 }
 
 async function walkClient(examination: Examination, address: ServerCompatResponse): Promise<void> {

@@ -4,12 +4,11 @@ import {
   cpSync,
   existsSync,
   mkdirSync,
-  mkdtempSync,
+  mkdtempDisposableSync,
   readdirSync,
   readFileSync,
   realpathSync,
   renameSync,
-  rmSync,
   statSync,
 } from "node:fs";
 import { homedir } from "node:os";
@@ -46,15 +45,11 @@ export async function ensureBuilt(
   sink.notice(`Building ${label}. This happens once.`);
   mkdirSync(cacheFolder(), { recursive: true });
   // Built aside and then moved, so that neither a failure nor another runner ever sees half a build.
-  const draft = mkdtempSync(`${home}-`);
-  try {
-    for (const file of files) cpSync(join(root, file), join(draft, file));
-    mkdirSync(join(draft, workplace), { recursive: true });
-    await runSteps(build, { ...variables, build: join(draft, workplace) }, label);
-    if (!existsSync(home)) renameSync(draft, home);
-  } finally {
-    rmSync(draft, { recursive: true, force: true });
-  }
+  using draft = mkdtempDisposableSync(`${home}-`);
+  for (const file of files) cpSync(join(root, file), join(draft.path, file));
+  mkdirSync(join(draft.path, workplace), { recursive: true });
+  await runSteps(build, { ...variables, build: join(draft.path, workplace) }, label);
+  if (!existsSync(home)) renameSync(draft.path, home);
   return join(home, workplace);
 }
 
@@ -66,7 +61,7 @@ function cacheFolder(): string {
 async function runSteps({ steps }: Build, variables: Variables, label: string): Promise<void> {
   for (const { run, env } of steps) {
     const command = run.map((word) => expand(word, variables));
-    const child = new Child({
+    await using child = new Child({
       label: `the build of ${label}`,
       command,
       cwd: variables.build,
@@ -76,7 +71,6 @@ async function runSteps({ steps }: Build, variables: Variables, label: string): 
     child.keepStdoutInTail();
     const exit = await within(STEP_LIMIT_MINUTES * 60_000, child.exited);
     if (exit?.clean) continue;
-    await child.kill();
     throw new BuildError(
       child.report(`failed: ${command.join(" ")} ${exit?.description ?? `took over ${STEP_LIMIT_MINUTES} minutes`}`),
     );

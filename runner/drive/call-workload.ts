@@ -2,7 +2,6 @@
 import { type Credentials, makeCredentials } from "../contract/certificates.js";
 import { HTTPVersion } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { file_connectrpc_conformance_v1_service } from "../gen/connectrpc/conformance/v1/service_pb.js";
-import { groupBy } from "../judge/group-by.js";
 import { type Implementation, isReference } from "../plan/implementation.js";
 import type { CallPlan, PlannedCall } from "../plan/planned-call.js";
 import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
@@ -62,7 +61,7 @@ export class CallWorkload implements Workload {
     const busy = new Slots(maxServers ?? DEFAULT_BUSY_SERVERS);
     // Kept servers go before they are stopped to make room. Those without TLS have work while the keys are being made.
     const needsStart = (call: PlannedCall): number => Number(!this.servers.has(serverKey(call)));
-    const byServer = [...groupBy(calls, serverKey).values()].sort(
+    const byServer = [...Map.groupBy(calls, serverKey).values()].sort(
       ([a], [b]) => needsStart(a) - needsStart(b) || Number(a.setting.tls) - Number(b.setting.tls),
     );
     const serve = async (served: Calls, allSent: () => void): Promise<void> => {
@@ -71,7 +70,7 @@ export class CallWorkload implements Workload {
       // One more listener costs nothing, and the sooner its sleepers start, the sooner they end.
       if (this.isShared(served[0].server)) releaseBusy();
       // A stand-in goes first: the reference client's malformed requests might leave the server in a bad way.
-      const batches = [...groupBy(served, ({ client }) => client).values()].sort(
+      const batches = [...Map.groupBy(served, ({ client }) => client).values()].sort(
         ([a], [b]) => Number(isReference(a.client)) - Number(isReference(b.client)),
       );
       for (const batch of batches) {
@@ -131,14 +130,13 @@ export class CallWorkload implements Workload {
     const serverLaunch = call.inProcess ? undefined : this.launches.get(call.server);
     if (typeof clientLaunch === "string") return clientLaunch;
     if (typeof serverLaunch === "string") return serverLaunch;
-    const lane = this.lanes.get(call.client) ?? new ClientLane(clientLaunch, call.client.concurrent, this.options);
-    this.lanes.set(call.client, lane);
+    const lane = this.lanes.getOrInsertComputed(
+      call.client,
+      () => new ClientLane(clientLaunch, call.client.concurrent, this.options),
+    );
     const shared = this.isShared(call.server);
-    const pairing =
-      this.pairings.get(key) ??
-      new Pairing(lane, serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options)));
-    this.pairings.set(key, pairing);
-    return pairing;
+    const serverProcess = serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options));
+    return this.pairings.getOrInsertComputed(key, () => new Pairing(lane, serverProcess));
   }
 
   /** A limit on servers is a limit on what listens, and a shared process never stops listening. */
@@ -147,11 +145,8 @@ export class CallWorkload implements Workload {
   }
 
   private async keysFor({ setting, server }: PlannedCall): Promise<Keys> {
-    const made = (role: "server" | "client"): Promise<Credentials> => {
-      const credentials = this.credentials.get(role) ?? makeCredentials(role);
-      this.credentials.set(role, credentials);
-      return credentials;
-    };
+    const made = (role: "server" | "client"): Promise<Credentials> =>
+      this.credentials.getOrInsertComputed(role, () => makeCredentials(role));
     const given = server.extensions.has("wire") ? this.options.bind?.credentials : undefined;
     return {
       server: setting.tls ? (given ?? (await made("server"))) : undefined,

@@ -118,6 +118,10 @@ export class Child {
     await this.exited;
   }
 
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.kill();
+  }
+
   private keepTailOf(stream: Readable): void {
     stream.setEncoding("utf8").on("data", (text: string) => {
       this.tail = (this.tail + text).slice(-TAIL_CHARACTERS);

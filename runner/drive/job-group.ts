@@ -11,11 +11,10 @@ export interface JobHandler {
 
 export class JobGroup {
   readonly jobs: Job[];
+  private readonly ending = Promise.withResolvers<void>();
   /** Settles once the end of every job is recorded. */
-  readonly done: Promise<void>;
+  readonly done: Promise<void> = this.ending.promise;
   private open: number;
-  private resolve!: () => void;
-  private reject!: (error: unknown) => void;
 
   constructor(
     calls: PlannedCall[],
@@ -23,10 +22,7 @@ export class JobGroup {
   ) {
     this.jobs = calls.map((call) => new CallJob(call, this));
     this.open = calls.length;
-    this.done = new Promise((resolve, reject) => {
-      [this.resolve, this.reject] = [resolve, reject];
-      if (calls.length === 0) resolve();
-    });
+    if (calls.length === 0) this.ending.resolve();
   }
 
   has(job: Job): boolean {
@@ -37,7 +33,7 @@ export class JobGroup {
     // Later, since recording a hang may withdraw other jobs, and the lane is in the middle of its own accounts.
     Promise.resolve()
       .then(() => this.handler.record(call, how))
-      .then(() => --this.open === 0 && this.resolve(), this.reject);
+      .then(() => --this.open === 0 && this.ending.resolve(), this.ending.reject);
   }
 }
 

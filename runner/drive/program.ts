@@ -12,7 +12,7 @@ export class Program {
   readonly decoder: FrameDecoder;
   /** Settles with a message if the process breaks the contract or dies. It has ended by then. */
   readonly failure: Promise<string>;
-  private fail!: (message: string) => void;
+  private readonly fail: (message: string) => void;
   /** The runner is ending the process, so its exit is no surprise. */
   private released = false;
   private broken = false;
@@ -25,9 +25,7 @@ export class Program {
     private readonly onFrame: (bytes: Buffer) => void,
     { compat, echoStderr }: DriveOptions,
   ) {
-    this.failure = new Promise((resolve) => {
-      this.fail = resolve;
-    });
+    ({ promise: this.failure, resolve: this.fail } = Promise.withResolvers<string>());
     this.child = new Child(launch);
     this.decoder = new FrameDecoder(maxFrameBytes);
     this.child.stdout.on("data", (chunk: Buffer) => this.guard(() => this.read(chunk)));

@@ -68,8 +68,7 @@ export class RequestEncoder {
     const { useGetHttpMethod, rawRequest, clientScript, messageReceiveLimit, serverTlsCert } = request;
     const written = [useGetHttpMethod, !rawRequest, !clientScript, messageReceiveLimit, serverTlsCert.length];
     const key = [call.setting.codec, call.setting.compression, ...written].join();
-    const setting = this.settings.get(key) ?? this.encodeSetting(call);
-    this.settings.set(key, setting);
+    const setting = this.settings.getOrInsertComputed(key, () => this.encodeSetting(call));
     return encodeFrame(encodedRequest, encodeName(attempt, rawRequest !== undefined), setting);
   }
 

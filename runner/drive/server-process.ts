@@ -81,6 +81,10 @@ export class ServerProcess {
       : child.report(`was asked to stop, and ${description}`);
   }
 
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.stop();
+  }
+
   private receive(bytes: Buffer): void {
     if (!this.shared && this.awaited.length === 0) {
       this.journals.add(decodeFrame(JournalSchema, bytes));

@@ -1,7 +1,6 @@
 // Waivers name cases, and a generated case has no name that they know. They are matched by what they accept.
 import type { CaseJudgement } from "../judge/case-judge.js";
 import { isStatusPath } from "../judge/causes.js";
-import { groupBy } from "../judge/group-by.js";
 import { isObject } from "../judge/tree.js";
 import { accepts, CaseWaivers } from "../judge/waivers.js";
 import type { Json } from "../recording/observation.js";
@@ -47,8 +46,8 @@ export function exactWaivers({ record, subjects }: CaseJudgement): Waiver[] {
       waiver ? [{ path, value, waiver }] : [],
     ),
   );
-  return [...groupBy(waived, ({ waiver }) => waiver)].map(([waiver, own]) => {
-    const byPath = [...groupBy(own, ({ path }) => path)];
+  return [...Map.groupBy(waived, ({ waiver }) => waiver)].map(([waiver, own]) => {
+    const byPath = [...Map.groupBy(own, ({ path }) => path)];
     const accept = Object.fromEntries(byPath.map(([path, seen]) => [path, { anyOf: seen.map(({ value }) => value) }]));
     return { ...waiver, case: [record.name], accept, elsewhere: undefined, intermittent: true };
   });

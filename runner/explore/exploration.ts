@@ -2,7 +2,6 @@
 import { createHash } from "node:crypto";
 import { sample, unbiased } from "fast-check";
 import { within } from "../drive/within.js";
-import { groupBy } from "../judge/group-by.js";
 import type { JsonObject } from "../recording/observation.js";
 import type { Bench, Trial } from "./bench.js";
 import { Hunt } from "./hunt.js";
@@ -187,7 +186,7 @@ function brokenRulesFirst(a: Symptom, b: Symptom): number {
 }
 
 function firstOfEach(sightings: Sighting[], key: (sighting: Sighting) => string): Sighting[] {
-  return [...groupBy(sightings, key).values()].map(([first]) => first);
+  return [...Map.groupBy(sightings, key).values()].map(([first]) => first);
 }
 
 /** On another transport of the same programs, it has either been explained or been a false alarm too. */

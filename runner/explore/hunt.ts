@@ -68,7 +68,7 @@ export class Hunt<Draft extends object> {
       if (chosen.size === most) break;
       if (!this.target.isPlayable(draft as Draft)) continue;
       const { name } = this.bench.entryOf(draft);
-      if (!this.refuted.has(name) && !chosen.has(name)) chosen.set(name, draft);
+      if (!this.refuted.has(name)) chosen.getOrInsert(name, draft);
     }
     return [...chosen.values()];
   }

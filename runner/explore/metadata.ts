@@ -1,5 +1,4 @@
 // Generated headers and trailers: whether they are valid, and how a suite file has them.
-import { groupBy } from "../judge/group-by.js";
 import { PROTOCOL_HEADERS } from "../judge/transport-owned.js";
 import type { JsonObject } from "../recording/observation.js";
 import { type Field, type Text, wholeText, withoutLooseEnds, writtenText } from "./values.js";
@@ -17,7 +16,7 @@ export function linesOf(fields: Field[] = []): Line[] {
     binary
       ? binary.map(({ bytes = [0] }) => ({
           name: `${name}-bin`,
-          value: { text: Buffer.from(bytes).toString("base64").replace(/=+$/, "") },
+          value: { text: Uint8Array.from(bytes).toBase64({ omitPadding: true }) },
         }))
       : values.map((value) => ({ name, value })),
   );
@@ -37,7 +36,7 @@ export function blockSize(lines: Line[]): number {
 }
 
 export function writtenMetadata(fields: Field[] | undefined): JsonObject | undefined {
-  const entries = [...groupBy(linesOf(fields), ({ name }) => name)].map(([name, [first, ...rest]]) => [
+  const entries = [...Map.groupBy(linesOf(fields), ({ name }) => name)].map(([name, [first, ...rest]]) => [
     name,
     rest.length > 0 ? [first, ...rest].map(({ value }) => writtenText(value)) : writtenText(first.value),
   ]);

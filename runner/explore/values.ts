@@ -134,6 +134,6 @@ export function byteCount({ bytes = [0], length }: Bytes): number {
 }
 
 export function writtenBytes({ bytes = [0], length }: Bytes): Json {
-  const [unit, times] = [{ hex: Buffer.from(bytes).toString("hex") }, timesFor(bytes.length, length)];
+  const [unit, times] = [{ hex: Uint8Array.from(bytes).toHex() }, timesFor(bytes.length, length)];
   return times > 1 ? { repeat: unit, times } : unit;
 }

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { fileURLToPath } from "node:url";
 
 function nearestPackage(folder: string): string {
   if (existsSync(join(folder, "package.json"))) return folder;
@@ -9,4 +8,4 @@ function nearestPackage(folder: string): string {
 }
 
 /** The folder of rpc-parity's package.json. It is searched for, as bundles and sources lie at different depths. */
-export const packageRoot: string = nearestPackage(dirname(fileURLToPath(import.meta.url)));
+export const packageRoot: string = nearestPackage(import.meta.dirname);

@@ -27,9 +27,7 @@ class Step {
       this.star ??= new Step(false);
       return this.star;
     }
-    const step = this.literals.get(segment) ?? new Step(false);
-    this.literals.set(segment, step);
-    return step;
+    return this.literals.getOrInsertComputed(segment, () => new Step(false));
   }
 }
 

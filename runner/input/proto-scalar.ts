@@ -106,7 +106,7 @@ function readBytes(file: YamlFile, node: YamlNode, shorthand: boolean): Uint8Arr
 function readHex(file: YamlFile, node: YamlNode): Uint8Array {
   const digits = readText(file, node).replace(/\s/g, "");
   if (/[^\da-f]/i.test(digits) || digits.length % 2 !== 0) throw expected(file, node, "pairs of hexadecimal digits");
-  return new Uint8Array(Buffer.from(digits, "hex"));
+  return Uint8Array.fromHex(digits);
 }
 
 export function readEnum(file: YamlFile, node: YamlNode, schema: DescEnum, shorthand: boolean): number {

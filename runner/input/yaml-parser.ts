@@ -103,7 +103,7 @@ class TreeBuilder {
   #merge(entries: Map<string, YamlEntry>, { key, value }: YamlEntry): void {
     for (const source of value.kind === "list" ? value.items : [value]) {
       if (source.kind !== "map") throw this.#fail(key.offset, '"<<" takes a mapping or a list of mappings.');
-      for (const entry of source.entries) if (!entries.has(entry.key.text)) entries.set(entry.key.text, entry);
+      for (const entry of source.entries) entries.getOrInsert(entry.key.text, entry);
       this.#merged += source.entries.length;
       this.#check({ values: this.#merged, characters: 0, depth: 0 }, key.offset);
     }

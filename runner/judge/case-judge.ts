@@ -5,7 +5,6 @@ import { blindSpotsAt, isHidden } from "./blind-spots.js";
 import { type Cause, causesOf } from "./causes.js";
 import { mismatchesOf } from "./conformance.js";
 import type { Deviation, JudgeOptions, Subject } from "./deviation.js";
-import { groupBy } from "./group-by.js";
 import { Parity } from "./parity.js";
 import { canonical } from "./tree.js";
 import type { CaseWaivers } from "./waivers.js";
@@ -28,7 +27,7 @@ export function judgeCase(
   waivers: CaseWaivers,
   options: JudgeOptions,
 ): CaseJudgement {
-  const byRun = groupBy(attempts, ({ run }) => run);
+  const byRun = Map.groupBy(attempts, ({ run }) => run);
   const subjects: CaseJudgement["subjects"] = new Map();
   const errors: CaseJudgement["errors"] = new Map();
   for (const run of runs) {
@@ -82,7 +81,7 @@ function subjectOf(
   };
   // A rule broken in any attempt that counts is broken: an intermittent failure is still a failure.
   const mismatches = outcomes.flatMap((outcome) => mismatchesOf(outcome, record, run.at, options));
-  for (const [path, [{ value, reference, note, level, rule }]] of groupBy(mismatches, ({ path }) => path)) {
+  for (const [path, [{ value, reference, note, level, rule }]] of Map.groupBy(mismatches, ({ path }) => path)) {
     if (isHidden(subject, path)) continue;
     const difference = toDifference(path, value, reference, note);
     subject.deviations.push({

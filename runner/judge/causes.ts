@@ -1,6 +1,5 @@
 // Sorts the deviations of one case into causes: the runs that went wrong in one and the same way.
 import type { Deviation, Subject } from "./deviation.js";
-import { groupBy } from "./group-by.js";
 import { canonical } from "./tree.js";
 
 export interface Cause {
@@ -41,7 +40,7 @@ export function isStatusPath(path: string): boolean {
 
 export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation) => number): Cause[] {
   const shown = subjects.flatMap((subject) =>
-    [...groupBy(subject.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
+    [...Map.groupBy(subject.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
       ([standing, deviations]) =>
         clusters(deviations).map((cluster) => ({
           subject,
@@ -55,7 +54,7 @@ export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation
         })),
     ),
   );
-  return [...groupBy(shown, ({ key }) => key).values()].map(([{ cluster, subject }, ...rest]) => ({
+  return [...Map.groupBy(shown, ({ key }) => key).values()].map(([{ cluster, subject }, ...rest]) => ({
     deviations: cluster,
     topic: topicOf(cluster[0]),
     subjects: [subject, ...rest.map((each) => each.subject)],
@@ -72,5 +71,5 @@ function clusters(deviations: [Deviation, ...Deviation[]]): [Deviation, ...Devia
     if (cancelDiffers && FOLLOWS_CANCEL.test(topic)) return CANCEL;
     return topic === "result" ? lead : topic;
   };
-  return [...groupBy(deviations, (deviation) => causeOf(topicOf(deviation))).values()];
+  return [...Map.groupBy(deviations, (deviation) => causeOf(topicOf(deviation))).values()];
 }

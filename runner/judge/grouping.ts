@@ -30,8 +30,7 @@ export class FindingCollector {
     const others = everyone.filter((subject) => !affected.has(subject));
     const [shown, spared] = [placesOf(cause.subjects), placesOf(first.unstable ? [] : others)];
     const key = first.waiver ?? likeness(cause);
-    const alike = this.drafts.get(key) ?? [];
-    this.drafts.set(key, alike);
+    const alike = this.drafts.getOrInsert(key, []);
     let draft = alike.find((each) => first.waiver ?? first.unstable ?? fitsWith(each, shown, spared));
     if (!draft) {
       draft = { finding: newFinding(cause, record), shown, spared, agreeing: new Map(), waivers: new Map() };
@@ -141,9 +140,14 @@ function suggestWaiver(entries: Map<string, WaiverEntry>, { deviations }: Cause,
   const compared = deviations.filter(({ partners }) => partners);
   const elsewhere = compared.length > 0 ? byPath(compared, ({ reference }) => reference) : undefined;
   const key = canonical([accept, elsewhere ?? null]);
-  const entry = entries.get(key) ?? { case: [], where: [], accept, elsewhere, intermittent: deviations[0].unstable };
+  const entry = entries.getOrInsert(key, {
+    case: [],
+    where: [],
+    accept,
+    elsewhere,
+    intermittent: deviations[0].unstable,
+  });
   if (entry.case.at(-1) !== name) entry.case.push(name);
-  entries.set(key, entry);
 }
 
 function complete({ finding, shown, spared, agreeing, waivers }: Draft): Finding {

@@ -3,7 +3,6 @@ import type { Attempt, BlindSpot, PlannedCase, UserNormaliser } from "../recordi
 import { type CaseJudgement, judgeCase } from "./case-judge.js";
 import type { JudgeOptions } from "./deviation.js";
 import type { Judgement, Verdict } from "./finding.js";
-import { groupBy } from "./group-by.js";
 import { FindingCollector } from "./grouping.js";
 import { type Repeat, repeatsFor } from "./repeats.js";
 import { verdictsOf } from "./verdicts.js";
@@ -40,7 +39,7 @@ export class Judge {
   /** `faults` are those that belong to no single run, such as a client that crashed on exit. */
   finish(faults: string[] = []): Judgement {
     const { verdicts } = this;
-    const byOutcome = groupBy(verdicts, ({ outcome }) => outcome);
+    const byOutcome = Map.groupBy(verdicts, ({ outcome }) => outcome);
     const count = (outcome: Verdict["outcome"]): number => byOutcome.get(outcome)?.length ?? 0;
     const totals: Judgement["totals"] = {
       passed: count("passed"),
@@ -50,7 +49,7 @@ export class Judge {
       errored: count("errored"),
       skipped: count("skipped"),
     };
-    const unobserved = groupBy(
+    const unobserved = Map.groupBy(
       verdicts.filter(({ outcome, missed }) => outcome === "errored" || missed),
       ({ reason = "" }) => reason,
     );

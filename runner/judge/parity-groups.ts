@@ -1,7 +1,6 @@
 import { protocolOf } from "../contract/transports.js";
 import type { CaseRecord, Coordinates } from "../recording/records.js";
 import type { Subject } from "./deviation.js";
-import { groupBy } from "./group-by.js";
 
 /** Runs that differ in one way only: their client, their server, their side, or their transport and axes. */
 export interface Group {
@@ -13,7 +12,7 @@ const ROLES = ["client", "server", "side"] as const;
 
 export function comparisonGroups(subjects: Subject[], { call }: CaseRecord): Group[] {
   const groupsBy = (varies: keyof Coordinates, fixed: (at: Coordinates) => (string | undefined)[]): Group[] =>
-    [...groupBy(subjects, ({ run }) => fixed(run.at).join("\n")).values()]
+    [...Map.groupBy(subjects, ({ run }) => fixed(run.at).join("\n")).values()]
       .filter((members) => members.length > 1)
       .map((members) => ({ varies, members }));
   return [

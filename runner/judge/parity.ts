@@ -4,7 +4,6 @@ import type { CaseRecord, Coordinates } from "../recording/records.js";
 import { abbreviate, toDifference } from "./abbreviate.js";
 import { isHidden } from "./blind-spots.js";
 import type { Subject } from "./deviation.js";
-import { groupBy } from "./group-by.js";
 import { comparisonGroups, type Group } from "./parity-groups.js";
 import { canonical, differingPaths, overlaps, type Path, pathText, UNOBSERVED, valueAt } from "./tree.js";
 import { failedOutright, viewOf } from "./view.js";
@@ -42,9 +41,7 @@ export class Parity {
     const disputed = new Map<string, { path: Path; groups: Group[] }>();
     for (const group of this.groups) {
       for (const path of differingPaths(group.members.map((member) => this.views.get(member) ?? UNOBSERVED))) {
-        const text = pathText(path);
-        if (!disputed.has(text)) disputed.set(text, { path, groups: [] });
-        disputed.get(text)?.groups.push(group);
+        disputed.getOrInsert(pathText(path), { path, groups: [] }).groups.push(group);
       }
     }
     for (const [text, { path, groups }] of disputed) {
@@ -123,13 +120,13 @@ export class Parity {
     const callOf = (member: Subject): Call | undefined =>
       member.observations[0]?.calls[inScenario ? Number(path[1]) : 0];
     if (!members.some((member) => callOf(member) && !callOf(member)?.error)) return [members];
-    return [...groupBy(members, (member) => failedOutright(callOf(member) ?? { messages: [] })).values()];
+    return [...Map.groupBy(members, (member) => failedOutright(callOf(member) ?? { messages: [] })).values()];
   }
 
   private waive(path: string, readings: Reading[]): Set<Reading> {
     const waived = new Set<Reading>();
     if (this.waivers.all.length === 0) return waived;
-    const sides = [...groupBy(readings, ({ text }) => text).values()].sort((a, b) => b.length - a.length);
+    const sides = [...Map.groupBy(readings, ({ text }) => text).values()].sort((a, b) => b.length - a.length);
     for (const side of sides) {
       const others = sides.filter((other) => other !== side);
       const difference = toDifference(path, side[0].value, others[0]?.[0].value ?? null);
@@ -146,9 +143,9 @@ export class Parity {
   }
 
   private blame(path: string, contests: Contest[]): void {
-    const votes = groupBy(contests, majorityOf);
+    const votes = Map.groupBy(contests, majorityOf);
     const support = (side: Reading[]): number => votes.get(side[0]?.text)?.length ?? 0;
-    const [norm, ...others] = [...groupBy(readingsOf(contests), ({ text }) => text).values()].sort(
+    const [norm, ...others] = [...Map.groupBy(readingsOf(contests), ({ text }) => text).values()].sort(
       (a, b) => support(b) - support(a) || b.length - a.length,
     );
     if (!norm) return;
@@ -182,7 +179,7 @@ function readingsOf(contests: Contest[]): Reading[] {
 
 /** Each transport or implementation has one vote, however many codecs and compressions it ran with. */
 function majorityOf({ varies, readings }: Contest): string | undefined {
-  const [first, second] = [...groupBy(readings, ({ text }) => text)]
+  const [first, second] = [...Map.groupBy(readings, ({ text }) => text)]
     .map(([text, side]) => ({ text, voters: new Set(side.map(({ subject }) => subject.run.at[varies])).size }))
     .sort((a, b) => b.voters - a.voters);
   return first?.voters === second?.voters ? undefined : first?.text;

@@ -1,6 +1,5 @@
 import type { Json, JsonObject, Metric, Span, Telemetry } from "../recording/observation.js";
 import type { UserNormaliser } from "../recording/records.js";
-import { groupBy } from "./group-by.js";
 import { TRANSPORT_ATTRIBUTES } from "./transport-owned.js";
 import { canonical, UNOBSERVED } from "./tree.js";
 
@@ -14,7 +13,7 @@ export function telemetryView(telemetry: Telemetry, normalisers: UserNormaliser[
   if (isSilent(telemetry)) return { spans: UNOBSERVED, metrics: UNOBSERVED };
   const attributes = normalisers.flatMap((normaliser) => ("attribute" in normaliser ? [normaliser.attribute] : []));
   const labels = normalisers.flatMap((normaliser) => ("label" in normaliser ? [normaliser.label] : []));
-  const spans = groupBy(telemetry.spans, (span) => `${span.kind} ${span.name}`);
+  const spans = Map.groupBy(telemetry.spans, (span) => `${span.kind} ${span.name}`);
   return {
     spans: Object.fromEntries([...spans].map(([key, list]) => [key, list.map((span) => spanView(span, attributes))])),
     metrics: Object.fromEntries(telemetry.metrics.map((metric) => [metric.name, metricView(metric, labels)])),

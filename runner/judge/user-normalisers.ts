@@ -45,8 +45,7 @@ function renamer(matches: (keys: string[]) => boolean, ids: Map<string, string>)
     if ((typeof value !== "string" && typeof value !== "number") || value === "" || !matches(keys)) return undefined;
     const id = String(value);
     if (/^<id \d+>$/.test(id)) return id;
-    if (!ids.has(id)) ids.set(id, `<id ${ids.size + 1}>`);
-    return ids.get(id);
+    return ids.getOrInsert(id, `<id ${ids.size + 1}>`);
   };
 }
 

@@ -1,6 +1,6 @@
 import { isMessage, type Registry } from "@bufbuild/protobuf";
 import type { Json } from "../recording/observation.js";
-import { base64, snapshotError, snapshotMessage } from "./snapshot.js";
+import { snapshotError, snapshotMessage } from "./snapshot.js";
 
 /** What a scenario returned, as JSON. Keeps what `JSON.stringify` would drop or refuse, since a difference may lie there. */
 export function snapshotResult(result: unknown, registry: Registry): Json {
@@ -21,7 +21,7 @@ export function snapshotResult(result: unknown, registry: Registry): Json {
   function convertObject(value: object): Json {
     const desc = isMessage(value) ? registry.getMessage(value.$typeName) : undefined;
     if (desc) return snapshotMessage(desc, value, registry);
-    if (value instanceof Uint8Array) return base64(value);
+    if (value instanceof Uint8Array) return value.toBase64();
     if (value instanceof Error) return { ...snapshotError(value, registry) };
     if (value instanceof Promise || Symbol.asyncIterator in value) {
       throw new Error("the scenario returned a promise or stream inside its result; await it, or read it to the end");

@@ -19,14 +19,11 @@ const registries = new WeakMap<DescFile, Registry>();
 
 /** The types of a file, of all that it imports, and the well-known ones. */
 export function typesReachableFrom(file: DescFile): Registry {
-  let registry = registries.get(file);
-  if (registry === undefined) {
+  return registries.getOrInsertComputed(file, () => {
     const files = new Set([file, ...WELL_KNOWN_FILES]);
     for (const { dependencies } of files) for (const dependency of dependencies) files.add(dependency);
-    registry = createRegistry(...files);
-    registries.set(file, registry);
-  }
-  return registry;
+    return createRegistry(...files);
+  });
 }
 
 /** Never throws: recording a call must not change its course. */
@@ -37,7 +34,7 @@ export function snapshotMessage(desc: DescMessage, message: unknown, registry: R
   } catch (notJson) {
     // An `Any` of an unknown type has no JSON form, and a field of the wrong type has no form at all.
     try {
-      return { "@bytes": base64(toBinary(desc, complete())) };
+      return { "@bytes": toBinary(desc, complete()).toBase64() };
     } catch {
       return { "@invalid": String(notJson) };
     }
@@ -65,14 +62,10 @@ function snapshotDetail(detail: ConnectError["details"][number], registry: Regis
       ? [detail.desc.typeName, toBinary(detail.desc, create(detail.desc, detail.value))]
       : [detail.type, detail.value];
   const desc = registry.getMessage(type);
-  if (desc === undefined) return { type, bytes: base64(bytes) };
+  if (desc === undefined) return { type, bytes: bytes.toBase64() };
   try {
     return { type, value: snapshotMessage(desc, fromBinary(desc, bytes), registry) };
   } catch {
-    return { type, bytes: base64(bytes) };
+    return { type, bytes: bytes.toBase64() };
   }
-}
-
-export function base64(bytes: Uint8Array): string {
-  return Buffer.from(bytes).toString("base64");
 }

@@ -5,10 +5,8 @@ export const TIMED_OUT: unique symbol = Symbol("timed out");
 
 /** The promise's result, or `TIMED_OUT`. Leaves no timer behind. An infinite limit never ends the wait. */
 export async function within<T>(limitMs: number, promise: PromiseLike<T>): Promise<T | typeof TIMED_OUT> {
-  let timer: NodeJS.Timeout | undefined;
-  const limit = new Promise<typeof TIMED_OUT>((resolve) => {
-    if (Number.isFinite(limitMs)) timer = setTimeout(resolve, limitMs, TIMED_OUT);
-  });
+  const { promise: limit, resolve } = Promise.withResolvers<typeof TIMED_OUT>();
+  const timer = Number.isFinite(limitMs) ? setTimeout(resolve, limitMs, TIMED_OUT) : undefined;
   try {
     return await Promise.race([promise, limit]);
   } finally {
@@ -27,12 +25,10 @@ export class Changes {
   /** Whether the condition came to hold within the limit. */
   async until(holds: () => boolean, limitMs: number): Promise<boolean> {
     if (holds()) return true;
-    let listener = (): void => {};
-    const held = new Promise<void>((resolve) => {
-      listener = (): void => {
-        if (holds()) resolve();
-      };
-    });
+    const { promise: held, resolve } = Promise.withResolvers<void>();
+    const listener = (): void => {
+      if (holds()) resolve();
+    };
     this.#listeners.add(listener);
     const result = await within(limitMs, held);
     this.#listeners.delete(listener);

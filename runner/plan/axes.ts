@@ -1,6 +1,5 @@
 import type { TestCase } from "../gen/connectrpc/conformance/v1/suite_pb.js";
 import { Axis } from "../gen/rpcparity/v1/case_pb.js";
-import { groupBy } from "../judge/group-by.js";
 import type { ConfigSetting } from "./settings.js";
 
 const FIELDS = [
@@ -13,7 +12,7 @@ const FIELDS = [
 export function alongAxes<Item extends { setting: ConfigSetting }>({ axes }: TestCase, items: Item[]): Item[] {
   const varied: Axis[] = axes.length > 0 ? axes : [Axis.CODEC, Axis.COMPRESSION];
   const held = FIELDS.filter(([axis]) => !varied.includes(axis)).map(([, field]) => field);
-  const transports = groupBy(items, ({ setting }) => `${setting.protocol} ${setting.version}`);
+  const transports = Map.groupBy(items, ({ setting }) => `${setting.protocol} ${setting.version}`);
   return [...transports.values()].flatMap((all: Item[]) =>
     held.reduce((left, field) => {
       const plainest = Math.min(...left.map(({ setting }) => Number(setting[field])));

@@ -17,9 +17,7 @@ export class Catalogue {
 
   /** A project's implementation takes the place of a built-in one of the same name. */
   all(role: Role): Implementation[] {
-    const found = this.known.get(role) ?? this.discover(role);
-    this.known.set(role, found);
-    return found;
+    return this.known.getOrInsertComputed(role, () => this.discover(role));
   }
 
   reference(role: Role): Implementation {

@@ -1,7 +1,6 @@
 // Rewrites a known-failing list so that it matches just the runs that belong on it.
 import { PatternSet } from "../input/pattern.js";
 import { isPatternLine } from "../input/pattern-file.js";
-import { groupBy } from "../judge/group-by.js";
 
 /** A run's full name, which has its axes between these two parts. */
 export interface NamedRun {
@@ -48,16 +47,16 @@ class Matcher {
   private readonly known = new Map<string, NamedRun[]>();
 
   constructor(private readonly runs: NamedRun[]) {
-    this.byLastSegment = groupBy(runs, ({ name }) => lastSegment(name));
+    this.byLastSegment = Map.groupBy(runs, ({ name }) => lastSegment(name));
   }
 
   matching(pattern: string): NamedRun[] {
     const last = lastSegment(pattern);
-    const candidates = isWildcard(last) ? this.runs : (this.byLastSegment.get(last) ?? []);
-    const set = new PatternSet([pattern]);
-    const matches = this.known.get(pattern) ?? candidates.filter(({ name }) => set.matches(name));
-    this.known.set(pattern, matches);
-    return matches;
+    return this.known.getOrInsertComputed(pattern, () => {
+      const candidates = isWildcard(last) ? this.runs : (this.byLastSegment.get(last) ?? []);
+      const set = new PatternSet([pattern]);
+      return candidates.filter(({ name }) => set.matches(name));
+    });
   }
 }
 

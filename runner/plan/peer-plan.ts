@@ -2,7 +2,6 @@
 import { HTTPVersion, type Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { InputError, printable } from "../input/input-error.js";
 import type { PatternSet } from "../input/pattern.js";
-import { groupBy } from "../judge/group-by.js";
 import type { RunRecord } from "../recording/records.js";
 import { alongAxes } from "./axes.js";
 import { coordinatesOf } from "./coordinates.js";
@@ -27,7 +26,7 @@ export function planPeer(options: PeerPlanOptions): CallPlan {
   const { filter, knownFailing, knownFlaky } = options;
   const plan: CallPlan = { cases: [], calls: new Map() };
   const conflicts: string[] = [];
-  for (const [testCase, all] of groupBy(options.permutations, (permutation) => permutation.testCase)) {
+  for (const [testCase, all] of Map.groupBy(options.permutations, (permutation) => permutation.testCase)) {
     const [{ suite }] = all;
     const permutations = suite.further ? alongAxes(testCase, all.filter(isOurs)) : all;
     const kept = permutations.flatMap((permutation) => {

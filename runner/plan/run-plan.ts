@@ -2,7 +2,6 @@
 import { IN_PROCESS, TRANSPORTS } from "../contract/transports.js";
 import { HTTPVersion, StreamType } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { type TestCase, TestSuite_TestMode } from "../gen/connectrpc/conformance/v1/suite_pb.js";
-import { groupBy } from "../judge/group-by.js";
 import type { Coordinates, RunRecord } from "../recording/records.js";
 import { alongAxes } from "./axes.js";
 import { coordinatesOf } from "./coordinates.js";
@@ -65,7 +64,7 @@ function fitsMode({ definition: { mode } }: Suite, { client, server }: Pair, bui
 
 function channelsOf({ client, server }: Pair, { codecs, compressions }: RunPlanOptions): Channel[] {
   const byChannel = (implementation: Implementation): Map<string, [ConfigSetting, ...ConfigSetting[]]> =>
-    groupBy(implementation.settings(), (setting) => Object.values({ ...setting, streamType: 0 }).join());
+    Map.groupBy(implementation.settings(), (setting) => Object.values({ ...setting, streamType: 0 }).join());
   const typesOf = (settings: ConfigSetting[]): Set<StreamType> => new Set(settings.map(({ streamType }) => streamType));
   const served = byChannel(server);
   const order = ({ at }: Channel): number => (TRANSPORTS as readonly string[]).indexOf(at.transport);

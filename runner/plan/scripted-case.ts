@@ -136,7 +136,7 @@ function withDirections(
   const ownConnection = !sharesConnection && (serverScript !== undefined || endangersConnection(request, script));
   const directions = Object.entries({
     [SERVER_SCRIPT_HEADER]:
-      serverScript && Buffer.from(toBinary(ServerScriptSchema, serverScript)).toString("base64url"),
+      serverScript && toBinary(ServerScriptSchema, serverScript).toBase64({ alphabet: "base64url", omitPadding: true }),
     [REPEAT_HEADER]: repeatResponses > 0 && String(repeatResponses),
     [OWN_CONNECTION_HEADER]: ownConnection && "1",
   }).flatMap(([name, value]) => (value ? [create(HeaderSchema, { name, value: [value] })] : []));

@@ -11,5 +11,5 @@ export function describeSchemas(schemas: DescFile[]): string {
   };
   schemas.forEach(add);
   const set = create(FileDescriptorSetSchema, { file: [...files.values()].map(({ proto }) => proto) });
-  return Buffer.from(toBinary(FileDescriptorSetSchema, set)).toString("base64");
+  return toBinary(FileDescriptorSetSchema, set).toBase64();
 }

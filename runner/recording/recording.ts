@@ -68,8 +68,6 @@ export class Recording {
   private readBlob(hash: string, blobs: Map<string, string>): string {
     const place = this.blobs.get(hash);
     if (!place) throw new Error("it refers to a value that is not in the file");
-    const text = blobs.get(hash) ?? this.readLine<{ text: string }>(place, blobs).text;
-    blobs.set(hash, text);
-    return text;
+    return blobs.getOrInsertComputed(hash, () => this.readLine<{ text: string }>(place, blobs).text);
   }
 }

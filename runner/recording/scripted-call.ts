@@ -48,8 +48,7 @@ export class ScriptedCallReader {
   ) {
     this.labelled = sent.map((message, index) => {
       const key = keyOf(typeNameOf(message), message.value);
-      const label = this.labels.get(key) ?? `request ${index + 1}`;
-      this.labels.set(key, label);
+      const label = this.labels.getOrInsertComputed(key, () => `request ${index + 1}`);
       return { message, label };
     });
   }
@@ -128,7 +127,7 @@ export class ScriptedCallReader {
         ? this.echo(fromBinary(ConformancePayload_RequestInfoSchema, message.value))
         : schema && toJson(schema, fromBinary(schema, message.value), { registry: conformanceRegistry }),
     );
-    return value === undefined ? { type, bytes: asBuffer(message.value).toString("base64") } : { type, value };
+    return value === undefined ? { type, bytes: message.value.toBase64() } : { type, value };
   }
 }
 

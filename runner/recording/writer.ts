@@ -74,8 +74,7 @@ export class RecordingWriter {
   private stow(text: string): string {
     // UTF-16, since in UTF-8 two strings with different lone surrogates would hash alike.
     const hash = createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
-    const { blobs } = this.recording;
-    if (!blobs.has(hash)) blobs.set(hash, this.append(JSON.stringify({ blob: hash, text })));
+    this.recording.blobs.getOrInsertComputed(hash, () => this.append(JSON.stringify({ blob: hash, text })));
     return BLOB_MARK + hash;
   }
 

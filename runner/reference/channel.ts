@@ -40,14 +40,6 @@ export function http2Headers(fields: Fields, pseudo: OutgoingHttpHeaders = {}): 
   return headers;
 }
 
-/**
- * Runs an action that resets an HTTP/2 stream. Node frees a reset stream at once, even while it is in the middle of
- * reading frames for it, which corrupts the heap. So no reset may come from within a stream's event.
- */
-export function resetSafely(reset: () => void): void {
-  setImmediate(reset);
-}
-
 /** Node writes HTTP/2 frames at the end of this turn of the event loop or the next. */
 export async function afterPendingWrites(): Promise<void> {
   for (let turn = 0; turn < 3; turn++) await new Promise(setImmediate);

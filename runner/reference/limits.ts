@@ -1,5 +1,5 @@
 // Limits of the reference sides themselves, set so that no sensible case meets them.
-import type { SessionOptions } from "node:http2";
+import type { ServerSessionOptions } from "node:http2";
 
 const MiB = 1024 * 1024;
 
@@ -8,7 +8,9 @@ export const MAX_HEADER_BYTES: number = MiB;
 export const MAX_BODY_BYTES: number = 256 * MiB;
 export const CONNECTION_WINDOW_BYTES: number = 64 * MiB;
 
-export const HTTP2_OPTIONS: SessionOptions = {
+export const HTTP2_OPTIONS: ServerSessionOptions = {
+  // A case may repeat a header that HTTP allows only once, such as content-type.
+  strictSingleValueFields: false,
   maxSessionMemory: 1024,
   maxHeaderListPairs: 10_000,
   maxSendHeaderBlockLength: MAX_HEADER_BYTES,

@@ -84,6 +84,6 @@ function describe(codec: CodecName, schema: DescMessage, data: Uint8Array): stri
     const json = codec === "json" ? data : encodeMessage("json", schema, decodeMessage(codec, schema, data));
     return Buffer.from(json).toString();
   } catch {
-    return `hex ${Buffer.from(data).toString("hex")}`;
+    return `hex ${data.toHex()}`;
   }
 }

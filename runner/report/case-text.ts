@@ -3,7 +3,6 @@ import { stringify } from "yaml";
 import { ClientCompatRequestSchema } from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { ServerScriptSchema } from "../gen/rpcparity/v1/wire_pb.js";
 import { abbreviate } from "../judge/abbreviate.js";
-import { groupBy } from "../judge/group-by.js";
 import type { ScriptedCase } from "../plan/scripted-case.js";
 import type { Json } from "../recording/observation.js";
 import type { Expectation, Level, PlannedCase, RunRecord } from "../recording/records.js";
@@ -70,7 +69,7 @@ function runsOf(runs: RunRecord[]): object {
   const made = runs.filter(({ skipped }) => !skipped);
   const valuesOf = (key: (typeof COORDINATE_KEYS)[number]): string | undefined =>
     [...new Set(made.flatMap(({ at }) => at[key] ?? []))].join(", ") || undefined;
-  const skips = [...groupBy(runs, ({ skipped }) => skipped)].flatMap(([reason, some]) =>
+  const skips = [...Map.groupBy(runs, ({ skipped }) => skipped)].flatMap(([reason, some]) =>
     reason ? [[count(some.length, "run"), reason].join(", as ")] : [],
   );
   return {

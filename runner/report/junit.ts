@@ -1,7 +1,6 @@
 // `--junit`: a test suite per suite, and a test case per run. It is written in pieces, so memory does not grow with it.
 import { begin } from "xmlbuilder";
 import { failsTheRun, type Verdict } from "../judge/finding.js";
-import { groupBy } from "../judge/group-by.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import { staleText, verdictText } from "./summary.js";
@@ -36,7 +35,7 @@ export function* junitReport(report: Report): Generator<string> {
   const written: string[] = [];
   const xml = begin({ invalidCharReplacement: "\ufffd" }, (piece) => written.push(piece));
   xml.dec("1.0", "UTF-8").ele("testsuites", { name: "rpc-parity", ...figures(entries) });
-  for (const [name, suite] of groupBy(entries, (entry) => entry.case.split("/", 1).join(""))) {
+  for (const [name, suite] of Map.groupBy(entries, (entry) => entry.case.split("/", 1).join(""))) {
     xml.ele("testsuite", { name: inert(name), ...figures(suite), timestamp }).txt("\n");
     for (const entry of suite) {
       xml.ele("testcase", { classname: inert(entry.case), name: inert(entry.name), time: time(1) });

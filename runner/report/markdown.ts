@@ -1,6 +1,5 @@
 // `--markdown`, and the job summary in GitHub Actions. It names no time, so a committed copy changes only with results.
 import type { Finding } from "../judge/finding.js";
-import { groupBy } from "../judge/group-by.js";
 import type { Header } from "../recording/header.js";
 import { diffLines, findingTitle, outdatedWaiverText, placeText } from "./finding-text.js";
 import { fenced, plain } from "./markdown-text.js";
@@ -33,10 +32,10 @@ export function* markdownReport(report: Report, maxBytes: number = SUMMARY_BYTES
 function* blocksOf(report: Report): Generator<string> {
   const { header, judgement } = report;
   const parties = new Parties(report);
-  const byStanding = groupBy(judgement.findings, standingOf);
+  const byStanding = Map.groupBy(judgement.findings, standingOf);
   const section = (standing: Standing, title: string): string[] => {
     const findings = byStanding.get(standing) ?? [];
-    const byParty = groupBy(findings, (finding) => parties.nameFor(finding));
+    const byParty = Map.groupBy(findings, (finding) => parties.nameFor(finding));
     return [
       ...(findings.length > 0 ? [`## ${title}`] : []),
       ...[...byParty]

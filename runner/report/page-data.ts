@@ -1,7 +1,6 @@
 // Boils a report down to the page's model. Runs share places and results, so each costs two numbers.
 import { createHash } from "node:crypto";
 import { type Finding, failsTheRun, type Verdict } from "../judge/finding.js";
-import { groupBy } from "../judge/group-by.js";
 import { isObject } from "../judge/tree.js";
 import type { Header } from "../recording/header.js";
 import type { Coordinates } from "../recording/records.js";
@@ -30,7 +29,7 @@ export function pageModel(report: Report): PageModel {
     reason: inertLines(clipped(verdictText(verdict), LONGEST_REASON)),
     causes: (verdict.findings ?? []).flatMap((finding) => numbers.get(finding) ?? []),
   });
-  const cases = [...groupBy(verdicts, (verdict) => verdict.case)].map(([name, runs]) => ({
+  const cases = [...Map.groupBy(verdicts, (verdict) => verdict.case)].map(([name, runs]) => ({
     name: inert(name),
     subject: inert(runs[0].subject),
     runs: runs.flatMap((verdict) => [places.add(placeOf(verdict.at)), results.add(resultOf(verdict))]),
@@ -61,9 +60,7 @@ class Pool<Item> {
 
   add(item: Item): number {
     const key = JSON.stringify(item);
-    const position = this.positions.get(key) ?? this.items.push(item) - 1;
-    this.positions.set(key, position);
-    return position;
+    return this.positions.getOrInsertComputed(key, () => this.items.push(item) - 1);
   }
 }
 
@@ -127,7 +124,7 @@ function digest(parts: unknown[]): string {
 }
 
 function withDistinctIds(causes: PageCause[]): PageCause[] {
-  for (const [id, [, ...twins]] of groupBy(causes, (cause) => cause.id)) {
+  for (const [id, [, ...twins]] of Map.groupBy(causes, (cause) => cause.id)) {
     for (const [index, twin] of twins.entries()) twin.id = `${id}-${index + 2}`;
   }
   return causes;

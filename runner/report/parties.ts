@@ -67,9 +67,7 @@ export class Parties {
   }
 
   private party(role: Party["role"], name: string): Party {
-    const party = this.known.get(`${role} ${name}`) ?? { role, name };
-    this.known.set(`${role} ${name}`, party);
-    return party;
+    return this.known.getOrInsertComputed(`${role} ${name}`, () => ({ role, name }));
   }
 }
 

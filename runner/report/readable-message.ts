@@ -14,7 +14,7 @@ export function readableMessage(schema: DescMessage, message: Message): JsonObje
 
 export function readableMetadata(metadata: Metadata): JsonObject {
   const byName = new Map<string, string[]>();
-  for (const [name, values] of metadata) byName.set(name, [...(byName.get(name) ?? []), ...values]);
+  for (const [name, values] of metadata) byName.getOrInsert(name, []).push(...values);
   return Object.fromEntries([...byName].map(([name, all]) => [name, all.length === 1 ? all.join() : all]));
 }
 

@@ -1,6 +1,5 @@
 // The tables of `--markdown`, as blocks.
 import type { Verdict } from "../judge/finding.js";
-import { groupBy } from "../judge/group-by.js";
 import { plain, table } from "./markdown-text.js";
 import { type Parties, type Party, partyText } from "./parties.js";
 import { tally } from "./tally.js";
@@ -18,10 +17,7 @@ const ROLE_TITLES: Record<Party["role"], string> = {
 export function scorecard(verdicts: Verdict[], parties: Parties): string[] {
   const runs = new Map<Party, Verdict[]>();
   for (const verdict of verdicts) {
-    for (const party of parties.ofRun(verdict)) {
-      if (!runs.has(party)) runs.set(party, []);
-      runs.get(party)?.push(verdict);
-    }
+    for (const party of parties.ofRun(verdict)) runs.getOrInsert(party, []).push(verdict);
   }
   const ranked = [...runs].sort(([a], [b]) => partyText(a).localeCompare(partyText(b), "en"));
   if (ranked.length === 0) return [];
@@ -62,7 +58,7 @@ function stressed(column: keyof Score, amount: number, text: string): string {
 }
 
 function bySubject(peers: [Party, Verdict[]][]): string {
-  const columns = peers.map(([, own]) => groupBy(own, ({ subject }) => subject));
+  const columns = peers.map(([, own]) => Map.groupBy(own, ({ subject }) => subject));
   const subjects = [...new Set(columns.flatMap((column) => [...column.keys()]))].sort();
   return table(
     ["Subject", ...peers.map(([{ name, role }]) => plain(name || role))],
@@ -72,11 +68,11 @@ function bySubject(peers: [Party, Verdict[]][]): string {
 
 function pairGrid(verdicts: Verdict[]): string[] {
   const paired = verdicts.filter(({ at }) => at.client !== undefined && at.server !== undefined);
-  const byClient = [...groupBy(paired, ({ at }) => at.client ?? "")].sort(([a], [b]) => a.localeCompare(b, "en"));
+  const byClient = [...Map.groupBy(paired, ({ at }) => at.client ?? "")].sort(([a], [b]) => a.localeCompare(b, "en"));
   const servers = [...new Set(paired.map(({ at }) => at.server ?? ""))].sort();
   if (byClient.length * servers.length < 2) return [];
   const rows = byClient.map(([client, own]) => {
-    const byServer = groupBy(own, ({ at }) => at.server);
+    const byServer = Map.groupBy(own, ({ at }) => at.server);
     return [plain(client), ...servers.map((server) => cell(byServer.get(server)))];
   });
   return ["### Client by server", table(["Client \\ server", ...servers.map(plain)], rows)];

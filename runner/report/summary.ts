@@ -1,7 +1,6 @@
 // What every format says of a run as a whole. The text is raw: each format makes it safe in its own way.
 import { TRANSPORTS } from "../contract/transports.js";
 import { type Finding, failsTheRun, type Judgement, type Verdict } from "../judge/finding.js";
-import { groupBy } from "../judge/group-by.js";
 import type { Header } from "../recording/header.js";
 import type { Waiver } from "../recording/waiver.js";
 import { tally } from "./tally.js";
@@ -78,7 +77,7 @@ export interface Trouble {
 export function skipLines({ verdicts }: Judgement): string[] {
   const skipped = verdicts.filter(({ outcome, missed }) => outcome === "skipped" && !missed);
   // A missing toolchain comes first, as it is what the reader can do something about.
-  return [...groupBy(skipped, ({ reason }) => reason)]
+  return [...Map.groupBy(skipped, ({ reason }) => reason)]
     .sort(([, [a]], [, [b]]) => Number(a.unsupported ?? false) - Number(b.unsupported ?? false))
     .map(([reason, runs]) => `${count(runs.length, "run")}: ${reason}`);
 }

@@ -1,6 +1,5 @@
 // The report that ends `run` and `report`.
 import { type Finding, failsTheRun, type Verdict } from "../judge/finding.js";
-import { groupBy } from "../judge/group-by.js";
 import { findingText, findingTitle } from "./finding-text.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
@@ -61,9 +60,9 @@ function troubleBlock({ label, text }: Trouble, style: TextStyle): string {
 }
 
 function tables(verdicts: Verdict[], style: TextStyle): string[] {
-  const byTransport = [...groupBy(verdicts, ({ at }) => at.transport)].sort(([a], [b]) => transportOrder(a, b));
+  const byTransport = [...Map.groupBy(verdicts, ({ at }) => at.transport)].sort(([a], [b]) => transportOrder(a, b));
   const rows = (title: string, own: Verdict[], key: (verdict: Verdict) => string): string => {
-    const groups = [...groupBy(own, key)];
+    const groups = [...Map.groupBy(own, key)];
     return groups.length > 1 || (groups.length > 0 && own.length < verdicts.length) ? table(title, groups, style) : "";
   };
   const [calls, scenarios] = [verdicts.filter(({ at }) => at.client), verdicts.filter(({ at }) => !at.client)];

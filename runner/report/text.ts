@@ -19,7 +19,7 @@ export function styleFor(stream: NodeJS.WriteStream, { trace }: Pick<TextStyle, 
 }
 
 export function paint({ color }: TextStyle, format: Parameters<typeof styleText>[0], text: string): string {
-  return color ? styleText(format, text) : text;
+  return color ? styleText(format, text, { validateStream: false }) : text;
 }
 
 /** One line that neither a terminal nor a CI system reading the log takes for a command. */

@@ -4,7 +4,6 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import packageJson from "../../package.json" with { type: "json" };
 import type { Sink, Workload } from "../drive/workload.js";
-import { groupBy } from "../judge/group-by.js";
 import { Judge } from "../judge/judge.js";
 import type { Repeat } from "../judge/repeats.js";
 import { takeShard } from "../plan/shard.js";
@@ -126,7 +125,7 @@ class Session {
   private async drive(homes: Home[], pace: Pace): Promise<void> {
     this.progress?.begin(pace, homes.length);
     const sink = this.sink(pace);
-    const tasks = [...groupBy(homes, ({ workload }) => workload)].map(
+    const tasks = [...Map.groupBy(homes, ({ workload }) => workload)].map(
       ([workload, own]) =>
         () =>
           workload.drive(

@@ -1,4 +1,3 @@
-import { groupBy } from "../judge/group-by.js";
 import type { Repeat } from "../judge/repeats.js";
 import type { Pace, RunRecord } from "../recording/records.js";
 
@@ -10,7 +9,7 @@ export async function settle<Case>(
 ): Promise<boolean> {
   const doubtful = cases.map((each) => ({ each, repeats: judge(each) })).filter(({ repeats }) => repeats.length > 0);
   if (doubtful.length === 0) return false;
-  const byPace = groupBy(
+  const byPace = Map.groupBy(
     doubtful.flatMap(({ repeats }) => repeats),
     ({ pace }) => pace,
   );

@@ -21,10 +21,7 @@ export interface ExportedPoint extends DataPoint {
 
 export function decodeSpans(body: Buffer, encoding: Encoding): CollectedSpan[] {
   // Hex digits are base64 digits too, so encoding the misread bytes again gives the hex back.
-  const hex = (id: Uint8Array): string =>
-    Buffer.from(id)
-      .toString(encoding === "json" ? "base64" : "hex")
-      .toLowerCase();
+  const hex = (id: Uint8Array): string => (encoding === "json" ? id.toBase64().toLowerCase() : id.toHex());
   return decode(TraceExportSchema, body, encoding)
     .resourceSpans.flatMap(({ scopeSpans }) => scopeSpans.flatMap(({ spans }) => spans))
     .map((span) => ({
@@ -82,7 +79,7 @@ function valueToJson(attribute: AttributeValue | undefined): Json {
     case "doubleValue":
       return Number.isFinite(value.value) ? value.value : String(value.value);
     case "bytesValue":
-      return Buffer.from(value.value).toString("base64");
+      return value.value.toBase64();
     case "arrayValue":
       return value.value.values.map(valueToJson);
     case "kvlistValue":

@@ -9,10 +9,7 @@ export interface NamedValues {
 }
 
 export function addField(fields: Fields, name: string, value: string): void {
-  const key = name.toLowerCase();
-  const values = fields.get(key);
-  if (values) values.push(value);
-  else fields.set(key, [value]);
+  fields.getOrInsert(name.toLowerCase(), []).push(value);
 }
 
 export function firstValue(fields: Fields, name: string): string | undefined {
@@ -74,9 +71,7 @@ export function isFieldValue(value: string): boolean {
 }
 
 export function encodeBase64(bytes: Uint8Array): string {
-  return Buffer.from(bytes)
-    .toString("base64")
-    .replace(/={1,2}$/, "");
+  return bytes.toBase64({ omitPadding: true });
 }
 
 /** Tells the two accepted forms of standard base64 from each other and from anything else. */

@@ -1,5 +1,5 @@
 // `npm run bench`. docs/performance.md has the method and the figures.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command } from "commander";
@@ -18,13 +18,9 @@ const flags = command.opts<{ peer?: string; rows: string; repeats: number; scale
 if (!flags.peer && !flags.scale) command.help({ error: true });
 
 const ours = [process.execPath, resolve("dist", "rpc-parity.js")];
-const folder = mkdtempSync(join(tmpdir(), "rpc-parity-bench-"));
-try {
-  if (flags.peer) {
-    const rows = ROWS.filter(({ name }) => new RegExp(flags.rows).test(name));
-    await besidePeer(rows, { ours, peer: [resolve(flags.peer, "connectconformance")] }, flags.repeats, folder);
-  }
-  if (flags.scale) await scale(ours, folder);
-} finally {
-  rmSync(folder, { recursive: true, force: true });
+using scratch = mkdtempDisposableSync(join(tmpdir(), "rpc-parity-bench-"));
+if (flags.peer) {
+  const rows = ROWS.filter(({ name }) => new RegExp(flags.rows).test(name));
+  await besidePeer(rows, { ours, peer: [resolve(flags.peer, "connectconformance")] }, flags.repeats, scratch.path);
 }
+if (flags.scale) await scale(ours, scratch.path);

@@ -33,9 +33,7 @@ export class FaultScorer {
   private baselineFor({ side, features = "plain", extensions }: Fault): Promise<Baseline> {
     const setting = { side, features, extensions: this.runner.command ? undefined : extensions };
     const key = JSON.stringify(setting);
-    const baseline = this.baselines.get(key) ?? this.cleanBaseline(setting);
-    this.baselines.set(key, baseline);
-    return baseline;
+    return this.baselines.getOrInsertComputed(key, () => this.cleanBaseline(setting));
   }
 
   private async cleanBaseline(setting: Omit<Trial, "program">): Promise<Baseline> {

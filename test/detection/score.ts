@@ -2,7 +2,6 @@
 import { Argument, Command } from "commander";
 import { integer, repeatable } from "../../runner/cli/flags.js";
 import { Slots } from "../../runner/drive/slots.js";
-import { groupBy } from "../../runner/judge/group-by.js";
 import { FAULTS } from "./faults/index.js";
 import { type FaultScore, FaultScorer, scoreNamedCases } from "./score-faults.js";
 import { mutantJobs } from "./score-mutants.js";
@@ -45,7 +44,8 @@ function runJobs<Score>(
 
 function printTotals(scores: { outcome: string }[]): void {
   console.log(`\nOf ${scores.length}:`);
-  for (const [outcome, group] of groupBy(scores, (score) => score.outcome)) console.log(`${group.length} ${outcome}`);
+  for (const [outcome, group] of Map.groupBy(scores, (score) => score.outcome))
+    console.log(`${group.length} ${outcome}`);
 }
 
 function faultLine({ fault, outcome, pointers }: FaultScore): string {

@@ -1,6 +1,6 @@
 // One bounded run of a runner on one program.
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { execa } from "execa";
 import { parse, stringify } from "yaml";
@@ -86,18 +86,15 @@ async function runPatiently(command: Runner["command"], trial: Trial): Promise<R
 
 async function runInScratch(command: Runner["command"], trial: Trial): Promise<Result> {
   mkdirSync(SCRATCH, { recursive: true });
-  const folder = mkdtempSync(join(SCRATCH, "detection-"));
-  try {
-    writeFileSync(join(folder, PROGRAM), trial.program);
-    const words = command ? [...command, ...peerForm(trial, folder)] : ownWords(trial, folder);
-    const { ending, output } = await runBounded(words, trial.limitMs ?? LIMIT_MS);
-    if (ending === "timeout") return { ending, failed: [], pointers: [] };
-    if (command) return { ending, failed: output.match(/(?<=^FAILED: ).*(?=:$)/gm) ?? [], pointers: [] };
-    if (!existsSync(join(folder, REPORT))) throw new Error(`rpc-parity wrote no report:\n${output}`);
-    return { ending, ...readReport(join(folder, REPORT)) };
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
-  }
+  using scratch = mkdtempDisposableSync(join(SCRATCH, "detection-"));
+  const folder = scratch.path;
+  writeFileSync(join(folder, PROGRAM), trial.program);
+  const words = command ? [...command, ...peerForm(trial, folder)] : ownWords(trial, folder);
+  const { ending, output } = await runBounded(words, trial.limitMs ?? LIMIT_MS);
+  if (ending === "timeout") return { ending, failed: [], pointers: [] };
+  if (command) return { ending, failed: output.match(/(?<=^FAILED: ).*(?=:$)/gm) ?? [], pointers: [] };
+  if (!existsSync(join(folder, REPORT))) throw new Error(`rpc-parity wrote no report:\n${output}`);
+  return { ending, ...readReport(join(folder, REPORT)) };
 }
 
 function programCommand(folder: string): string[] {

@@ -16,6 +16,7 @@ const peculiar = (faults: string[], files = {}) =>
   scratch({
     "client-under-test/peculiar/manifest.yaml": manifest("peculiar", fixtureCommand("peculiar", "client", ...faults), {
       concurrent: true,
+      waiversFrom: "connect-es",
     }),
     ...files,
   });

@@ -119,6 +119,7 @@ const WRONG_REQUESTS = [
   ["request-expectations", post({ "x-expect-codec": undefined })],
   ["request-expectations", post({ "x-expect-protocol": "9" })],
   ["request-duplicate", post({ "connect-timeout-ms": ["5000", "5000"] })],
+  ["request-duplicate", post({ "content-type": ["application/proto", "application/proto"] })],
   ["request-duplicate", get("connect=v1&encoding=proto&encoding=proto&message=")],
   ["request-http-version", post({ "x-expect-http-version": "1" })],
   ["request-method", post({ "x-expect-http-method": "GET" })],

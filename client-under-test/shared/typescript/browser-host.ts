@@ -34,12 +34,12 @@ export async function runBrowserClient(pageScript: URL, settings: PageSettings =
   const slots = new Slots(CALLS_PER_SERVER);
   await runClientProgram((request) =>
     slots.hold(authority(request), async () => {
-      const encoded = Buffer.from(toBinary(ClientCompatRequestSchema, request)).toString("base64");
+      const encoded = toBinary(ClientCompatRequestSchema, request).toBase64();
       const result = await page.evaluate((args) => (globalThis as unknown as PageGlobals).makeCall(...args), [
         encoded,
         settings,
       ] as const);
-      return fromBinary(ClientResponseResultSchema, Buffer.from(result, "base64"));
+      return fromBinary(ClientResponseResultSchema, Uint8Array.fromBase64(result));
     }),
   );
 }

@@ -5,8 +5,7 @@ export class Slots {
   constructor(private readonly limit: number) {}
 
   async hold<Result>(key: string, task: () => Promise<Result>): Promise<Result> {
-    const line = this.lines.get(key) ?? { running: 0, waiting: [] };
-    this.lines.set(key, line);
+    const line = this.lines.getOrInsertComputed(key, () => ({ running: 0, waiting: [] }));
     if (line.running < this.limit) line.running++;
     else await new Promise<void>((resolve) => line.waiting.push(resolve));
     try {

@@ -27,13 +27,11 @@ export abstract class ClientExchange extends Channel {
   abortedWith: CallFailure | undefined;
   /** The source of the response body. Pausing it makes the server wait. */
   input: Readable | undefined;
-  private settleHead!: (head: ResponseHead | undefined) => void;
+  private readonly settleHead: (head: ResponseHead | undefined) => void;
 
   constructor(output: Writable) {
     super(output);
-    this.head = new Promise((resolve) => {
-      this.settleHead = resolve;
-    });
+    ({ promise: this.head, resolve: this.settleHead } = Promise.withResolvers<ResponseHead | undefined>());
   }
 
   /** Sends the request headers without waiting for the body. HTTP/2 does so unasked. */

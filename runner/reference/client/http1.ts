@@ -19,9 +19,7 @@ function newAgent({ secureContext }: Origin, keepAlive: boolean): http.Agent {
 }
 
 function sharedAgent(origin: Origin): http.Agent {
-  const agent = agents.get(origin.secureContext) ?? newAgent(origin, true);
-  agents.set(origin.secureContext, agent);
-  return agent;
+  return agents.getOrInsertComputed(origin.secureContext, () => newAgent(origin, true));
 }
 
 /** Resolves once the connection is up or has failed. */

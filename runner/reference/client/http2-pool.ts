@@ -20,7 +20,7 @@ const pools = new Map<string, Connection[]>();
 
 /** Finds room for a call that will send `bytes`. One that sends a lot gets a connection to itself while it lasts. */
 export function leaseConnection(origin: Origin, bytes: number): Connection {
-  const pool = pools.get(origin.key) ?? [];
+  const pool = pools.getOrInsert(origin.key, []);
   let connection = pool.find((candidate) => candidate.hasRoomFor(bytes));
   if (!connection) {
     const created = new Connection(origin, "pooled", () => {
@@ -28,7 +28,6 @@ export function leaseConnection(origin: Origin, bytes: number): Connection {
       if (pool.length === 0) pools.delete(origin.key);
     });
     pool.push(created);
-    pools.set(origin.key, pool);
     connection = created;
   }
   return connection.take(bytes);

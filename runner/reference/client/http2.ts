@@ -4,7 +4,7 @@ import { Protocol } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { CutKind } from "../../gen/rpcparity/v1/wire_pb.js";
 import { type Fields, fieldsOfRaw } from "../../wire/fields.js";
 import { type CallFailure, statusOfReset } from "../../wire/status.js";
-import { dropHttp2, http2Headers, resetSafely } from "../channel.js";
+import { dropHttp2, http2Headers } from "../channel.js";
 import { takesOneRequest } from "../methods.js";
 import { CANCELLED, ClientExchange, connectionFailure } from "./exchange.js";
 import { type Connection, leaseConnection, ownConnection } from "./http2-pool.js";
@@ -98,7 +98,7 @@ class Http2Exchange extends ClientExchange {
     this.released = true;
     const { stream } = this;
     const reset = !stream.closed && !(this.inbox.complete && stream.writableFinished);
-    if (reset) resetSafely(() => this.sendReset());
+    if (reset) this.sendReset();
     stream.resume();
     this.connection.giveBack(this.bytes, { succeeded, reset });
   }

@@ -44,13 +44,8 @@ function contextFor(trusted: Uint8Array, own: Credentials | undefined): { id: nu
   const pem = (bytes: Uint8Array): string =>
     Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
   const [ca, cert] = [pem(trusted), own && pem(own.cert)];
-  let entry = contexts.get(ca + cert);
-  if (!entry) {
-    entry = {
-      id: contexts.size,
-      context: createSecureContext({ ca, cert, key: own && pem(own.key), ecdhCurve: TLS_CURVES }),
-    };
-    contexts.set(ca + cert, entry);
-  }
-  return entry;
+  return contexts.getOrInsertComputed(ca + cert, () => ({
+    id: contexts.size,
+    context: createSecureContext({ ca, cert, key: own && pem(own.key), ecdhCurve: TLS_CURVES }),
+  }));
 }

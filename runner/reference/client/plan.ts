@@ -142,8 +142,7 @@ async function rawPath({ uri, rawQueryParams, encodedQueryParams }: RawHTTPReque
   for (const { name, value } of rawQueryParams) for (const one of value) pairs.push([name, Buffer.from(one)]);
   for (const { name, value, base64Encode } of encodedQueryParams) {
     const bytes = await rawContents(value);
-    const padded = (): string => bytes.toString("base64").replaceAll("+", "-").replaceAll("/", "_");
-    pairs.push([name, base64Encode ? Buffer.from(padded()) : bytes]);
+    pairs.push([name, base64Encode ? Buffer.from(bytes.toBase64({ alphabet: "base64url" })) : bytes]);
   }
   pairs.sort(([a], [b]) => Number(a > b) - Number(a < b));
   return `${path}?${pairs.map(([name, value]) => `${formEncode(Buffer.from(name))}=${formEncode(value)}`).join("&")}`;

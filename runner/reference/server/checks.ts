@@ -110,9 +110,7 @@ const clientNames = new WeakMap<Socket, string>();
 
 function clientName(socket: Socket): string {
   if (!(socket instanceof TLSSocket)) return "";
-  const name = clientNames.get(socket) ?? String(socket.getPeerCertificate()?.subject?.CN ?? "");
-  clientNames.set(socket, name);
-  return name;
+  return clientNames.getOrInsertComputed(socket, () => String(socket.getPeerCertificate()?.subject?.CN ?? ""));
 }
 
 function checkSingle(fields: Fields, names: readonly string[], complain: Complain): void {

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TlsOptions } from "node:tls";
 import { type Fields, fieldsOfRaw } from "../../wire/fields.js";
-import { dropHttp2, http2Headers, resetSafely } from "../channel.js";
+import { dropHttp2, http2Headers } from "../channel.js";
 import { CONNECTION_WINDOW_BYTES, HTTP2_OPTIONS } from "../limits.js";
 import { ServerExchange } from "./exchange.js";
 
@@ -94,7 +94,7 @@ export class Http2Exchange extends ServerExchange {
   }
 
   reset(http2Code: number): void {
-    resetSafely(() => this.stream.close(http2Code));
+    this.stream.close(http2Code);
   }
 
   async disconnect(goawayCode: number | undefined): Promise<void> {
@@ -121,7 +121,7 @@ export class Http2Exchange extends ServerExchange {
         this.stream.sendTrailers(http2Headers(this.outgoingTrailers ?? new Map()));
       } catch (error) {
         // A case asked for trailers that HTTP/2 forbids, and it is too late to say so.
-        resetSafely(() => this.stream.destroy(error as Error));
+        this.stream.destroy(error as Error);
       }
     });
   }

@@ -11,7 +11,6 @@ import { quote } from "../../wire/checks.js";
 import { isKnownCompression, loadCompressor, SUPPORTED_COMPRESSIONS } from "../../wire/compression/index.js";
 import { type Fields, firstValue, listOfFields } from "../../wire/fields.js";
 import { CallFailure, Violation } from "../../wire/status.js";
-import { resetSafely } from "../channel.js";
 import { startTimer } from "../latch.js";
 import { Report } from "../report.js";
 import { ServerCall } from "./call.js";
@@ -71,7 +70,7 @@ export class Visit {
     } catch (error) {
       // Node would not send what the case asks for, such as a header that HTTP forbids.
       console.error(`reference server: cannot answer ${quote(journal.attempt)}: ${(error as Error).message}`);
-      resetSafely(() => exchange.output.destroy(error as Error));
+      exchange.output.destroy(error as Error);
     }
     if (this.judging) this.checkBody();
     // What the client still sends is read and dropped.

@@ -7,9 +7,7 @@ import { banner, filters, footer, tabs, VIEWS } from "./frame.js";
 import { address, currentState, type State, searcher } from "./state.js";
 
 async function unpack(): Promise<PageModel> {
-  const packed = Uint8Array.from(atob(document.getElementById("model")?.textContent ?? ""), (each) =>
-    each.charCodeAt(0),
-  );
+  const packed = Uint8Array.fromBase64(document.getElementById("model")?.textContent ?? "");
   return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
 }
 

@@ -14,10 +14,9 @@ let portsTried = randomInt(PORTS.count);
 export async function freePort(): Promise<number> {
   for (let tries = 1; ; tries++) {
     const port = PORTS.first + (portsTried++ % PORTS.count);
-    const server = net.createServer();
+    await using server = net.createServer();
     try {
       await once(server.listen(port, "127.0.0.1"), "listening");
-      await once(server.close(), "close");
       return port;
     } catch (error) {
       if (tries === PORT_TRIES) throw error;

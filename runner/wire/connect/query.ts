@@ -20,7 +20,7 @@ export function parseQuery(query: string): Fields {
   for (const pair of query.split("&").filter(Boolean)) {
     const [name = "", ...value] = pair.replaceAll("+", " ").split("=").map(decodePercent);
     const key = asText(name);
-    parameters.set(key, [...(parameters.get(key) ?? []), value.join("=")]);
+    parameters.getOrInsert(key, []).push(value.join("="));
   }
   return parameters;
 }

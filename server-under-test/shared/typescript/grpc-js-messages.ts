@@ -33,6 +33,6 @@ export function toMetadata(list: HeaderList): Metadata {
 export function fromMetadata(metadata: Metadata): HeaderList {
   return Object.entries(metadata.toJSON()).map(([name, values]) => ({
     name,
-    value: values.map((one) => (typeof one === "string" ? one : one.toString("base64").replace(/=+$/, ""))),
+    value: values.map((one) => (typeof one === "string" ? one : one.toBase64({ omitPadding: true }))),
   }));
 }

@@ -6,13 +6,8 @@ export const STATUS_DETAILS_KEY = "grpc-status-details-bin";
 
 /** Collects the values of each name, in order. */
 export function toHeaderList(pairs: Iterable<[string, string]>): HeaderList {
-  const byName = new Map<string, string[]>();
-  for (const [name, value] of pairs) {
-    const values = byName.get(name) ?? [];
-    values.push(value);
-    byName.set(name, values);
-  }
-  return Array.from(byName, ([name, value]) => ({ name, value }));
+  const byName = Map.groupBy(pairs, ([name]) => name);
+  return Array.from(byName, ([name, lines]) => ({ name, value: lines.map(([, value]) => value) }));
 }
 
 export function appendHeaderList(target: Headers, list: HeaderList): Headers {

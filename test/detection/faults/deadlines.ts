@@ -88,7 +88,7 @@ export const CANCELLATION: Fault[] = inArea("Cancellation", [
   {
     side: "client",
     name: "never tells the server of a cancel",
-    patches: [[`${CLIENT}/http2.ts`, "if (reset) resetSafely(() => this.sendReset());", "if (reset) return;"]],
+    patches: [[`${CLIENT}/http2.ts`, "if (reset) this.sendReset();", "if (reset) return;"]],
     finding: { case: "Cancel Notices/**", path: "wire.cancel-missing" },
   },
   {
@@ -97,7 +97,7 @@ export const CANCELLATION: Fault[] = inArea("Cancellation", [
     patches: [
       before(
         `${CLIENT}/http2.ts`,
-        "if (reset) resetSafely(() => this.sendReset());",
+        "if (reset) this.sendReset();",
         "if (reset && !stream.writableEnded) return void stream.end(() => setTimeout(() => this.sendReset(), 50));",
       ),
     ],

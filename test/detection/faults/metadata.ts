@@ -16,7 +16,7 @@ export const METADATA: Fault[] = inArea("Metadata", [
   {
     side: "server",
     name: "drops empty values",
-    patches: [before(`${WIRE}/fields.ts`, "const key = name.toLowerCase();", 'if (value === "") return;')],
+    patches: [before(`${WIRE}/fields.ts`, "fields.getOrInsert(name.toLowerCase(), [])", 'if (value === "") return;')],
     finding: { case: "Metadata Values/**", path: "-bin" },
   },
   {
@@ -75,13 +75,19 @@ export const METADATA: Fault[] = inArea("Metadata", [
   },
   ...onBothSides({
     name: "keeps only the last value of a repeated name",
-    patches: [[`${WIRE}/fields.ts`, "values.push(value)", "values[0] = value"]],
+    patches: [[`${WIRE}/fields.ts`, "[]).push(value)", "[])[0] = value"]],
     finding: { case: "Duplicate Metadata/**", path: "eaders" },
   }),
   {
     side: "client",
     name: "drops a value that it has seen under the same name",
-    patches: [[`${WIRE}/fields.ts`, "values.push(value)", "values.includes(value) || values.push(value)"]],
+    patches: [
+      before(
+        `${WIRE}/fields.ts`,
+        "fields.getOrInsert(name.toLowerCase(), [])",
+        "if (fields.get(name.toLowerCase())?.includes(value)) return;",
+      ),
+    ],
     finding: { case: "Metadata Values/**/repeated", path: "eaders" },
   },
   {
