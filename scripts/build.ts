@@ -1,13 +1,14 @@
 // Bundles the command, the built-in programs and the library into dist/.
 import { existsSync, readdirSync, rmSync } from "node:fs";
-import { type BuildOptions, build } from "esbuild";
+import * as esbuild from "esbuild";
 import manifest from "../package.json" with { type: "json" };
 import { writeJsonSchemas } from "./json-schemas.js";
 import { NODE_BUNDLE } from "./node-bundle.js";
 import { packBuiltInSuites } from "./pack-suites.js";
+import { writeThirdPartyNotices } from "./third-party-notices.js";
 
 /** What is imported on use goes in a file of its own, and is not even parsed until then. */
-const SPLIT: BuildOptions = { ...NODE_BUNDLE, splitting: true };
+const SPLIT: esbuild.BuildOptions = { ...NODE_BUNDLE, splitting: true };
 
 const PROGRAMS: Record<string, string> = {
   ...programEntries("main.ts"),
@@ -25,12 +26,18 @@ function programEntries(file: string): Record<string, string> {
   );
 }
 
+/** Gives the files that went into the bundle. */
+async function build(options: esbuild.BuildOptions): Promise<string[]> {
+  const { metafile } = await esbuild.build({ ...options, metafile: true });
+  return Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+}
+
 // Chunks are named by content, so old ones would pile up. The types are built apart, and only for the package.
 for (const name of existsSync("dist") ? readdirSync("dist") : []) {
   if (name !== "types") rmSync(`dist/${name}`, { recursive: true });
 }
 
-await Promise.all([
+const bundled = await Promise.all([
   // Each program by itself, since every file that it shared with another would slow its start.
   ...Object.entries(PROGRAMS).map(([name, entry]) =>
     build({ ...SPLIT, entryPoints: { [name]: entry }, outdir: "dist", chunkNames: `${name}-[hash]` }),
@@ -46,7 +53,7 @@ await Promise.all([
   }),
   build({
     ...SPLIT,
-    entryPoints: { "rpc-parity": "runner/cli/main.ts" },
+    entryPoints: { "rpc-parity": "runner/cli/bin.ts" },
     outdir: "dist",
     chunkNames: "cli/[name]-[hash]",
   }),
@@ -69,3 +76,4 @@ await Promise.all([
 
 packBuiltInSuites();
 writeJsonSchemas();
+writeThirdPartyNotices(bundled.flat());

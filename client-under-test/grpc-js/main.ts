@@ -4,7 +4,6 @@ import { Client, compressionAlgorithms, credentials } from "@grpc/grpc-js";
 import type { ClientCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { Compression } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { runClientProgram } from "../../runner/kit/client-program.js";
-import { tuneForShortRun } from "../../runner/kit/engine.js";
 import { playCall } from "../shared/typescript/call-sequence.js";
 import { ConnectionPool } from "../shared/typescript/connection-pool.js";
 import { secureContext } from "../shared/typescript/secure-context.js";
@@ -41,7 +40,6 @@ function openClient(request: ClientCompatRequest): Client {
 
 const clients = new ConnectionPool(openClient, (request) => `${request.compression} ${request.messageReceiveLimit}`);
 
-tuneForShortRun();
 await runClientProgram((request) =>
   clients.use(request, (client) => playCall(request, (method, only) => startCall(request, client, method, only))),
 );

@@ -1,13 +1,13 @@
-#!/usr/bin/env node
 import { constants } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { CommanderError } from "commander";
 import { InputError } from "../input/input-error.js";
-import { tuneForLongRun } from "../kit/engine.js";
 import { indented } from "../report/text.js";
 import { commandLine } from "./commands.js";
 import { isPeerForm, peerCommandLine, withPlainSwitches } from "./peer-flags.js";
 
-tuneForLongRun();
+// With memory to spare V8 lets the heap quadruple between collections. docs/performance.md has what this saves.
+setFlagsFromString("--heap-growing-percent=30");
 
 // Exiting runs the handlers that end every program; dying of the signal would not.
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {

@@ -2,7 +2,6 @@
 import { CallWorkload } from "../drive/call-workload.js";
 import type { DriveOptions } from "../drive/options.js";
 import { InputError } from "../input/input-error.js";
-import { tuneForShortRun } from "../kit/engine.js";
 import { waiversOf } from "../plan/catalogue.js";
 import type { CallPlan } from "../plan/planned-call.js";
 import type { RunDescription } from "../recording/header.js";
@@ -42,7 +41,6 @@ export async function runPeerForm(command: string[], flags: PeerFlags, words: st
   const { plan } = planning;
   const { record, shard } = flags;
   const progress = process.stderr.isTTY && !verbose ? new Progress(process.stderr) : undefined;
-  tuneForShortRun();
   const report = await runSession([new CallWorkload(plan, options)], describe(plan, programs, flags, words), {
     record,
     shard,

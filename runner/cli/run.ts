@@ -3,7 +3,6 @@ import { existsSync } from "node:fs";
 import { CallWorkload } from "../drive/call-workload.js";
 import type { Workload } from "../drive/workload.js";
 import { readWaiverFile } from "../judge/waiver-file.js";
-import { tuneForShortRun } from "../kit/engine.js";
 import { waiversOf } from "../plan/catalogue.js";
 import type { Implementation } from "../plan/implementation.js";
 import { type Project, readProject } from "../plan/project-config.js";
@@ -52,7 +51,6 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
     workloads.push(await (await import("../service/drive/workload.js")).serviceWorkload(service, secrets, options));
   }
   const { record, shard } = flags;
-  tuneForShortRun();
   const report = await runSession(workloads, description, {
     record,
     shard,

@@ -3,13 +3,11 @@
 import http from "node:http";
 import http2 from "node:http2";
 import { HTTPVersion } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import { tuneForShortRun } from "../../runner/kit/engine.js";
 import { runServerProgram } from "../../runner/kit/server-program.js";
 import { listenWithGrpcJs } from "../grpc-js/server.js";
 import { listenOnLoopback } from "../shared/typescript/listen.js";
 import { grpcWebFront } from "./front.js";
 
-tuneForShortRun();
 await runServerProgram(async (request, journal) => {
   const { host, port } = await listenWithGrpcJs(request, journal);
   const front = grpcWebFront(`http://${host}:${port}`);
