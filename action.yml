@@ -58,7 +58,7 @@ runs:
         node "${manifest%package.json}dist/rpc-parity.js" "${words[@]:0:end}" "${ours[@]}" "${words[@]:end}"
 
     - if: ${{ !cancelled() && inputs.artifact-name != '' && steps.rpc-parity.outputs.folder != '' }}
-      uses: actions/upload-artifact@v4
+      uses: actions/upload-artifact@v7
       with:
         name: ${{ inputs.artifact-name }}
         path: ${{ steps.rpc-parity.outputs.folder }}

@@ -2,9 +2,12 @@
 import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
+import manifest from "../../package.json" with { type: "json" };
 import { type StarterFile, type StarterKind, starterFiles } from "../init/starter-files.js";
 import { InputError } from "../input/input-error.js";
+import { packageRoot } from "../input/package-root.js";
 import { CONFIG_NAME } from "../plan/project-config.js";
+import { shellCommand } from "../report/repeat-command.js";
 import { indented } from "../report/text.js";
 
 export function init(kind: StarterKind): void {
@@ -18,7 +21,7 @@ export function init(kind: StarterKind): void {
       : []),
     "",
     "Next:",
-    ...(isInstalledHere() ? [] : ["  npm install --save-dev rpc-parity"]),
+    ...(isInstalledHere() ? [] : installCommands().map((command) => `  ${command}`)),
     "  npx rpc-parity run",
   ];
   process.stdout.write(`${lines.join("\n")}\n`);
@@ -43,4 +46,12 @@ function isInstalledHere(): boolean {
   } catch {
     return false;
   }
+}
+
+/** The package is in no registry, so these install the copy that is running, which is built already. */
+function installCommands(): string[] {
+  return [
+    ["npm", "pack", "--ignore-scripts", packageRoot],
+    ["npm", "install", "--save-dev", `./${manifest.name}-${manifest.version}.tgz`],
+  ].map((words) => shellCommand(words, process.platform));
 }

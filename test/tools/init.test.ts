@@ -41,11 +41,22 @@ test.each([
   expect(exitCode).toBe(1);
 });
 
-test("init overwrites nothing, says what the config lacks, and how to install the package", async () => {
+test("init overwrites nothing, and says what the config lacks", async () => {
   const cwd = scratch({ "rpc-parity.yaml": "clients: [mine]\n", "suites/first.yaml": "mine" });
   const { exitCode, stdout } = await cli(["init", "server"], cwd, { NODE_PATH: undefined });
 
   expect([exitCode, readFileSync(join(cwd, "rpc-parity.yaml"), "utf8")]).toEqual([0, "clients: [mine]\n"]);
   expect(readFileSync(join(cwd, "suites/first.yaml"), "utf8")).toBe("mine");
-  expect(stdout).toMatch(/kept +rpc-parity.yaml.*servers: \[my-server\].*npm install --save-dev rpc-parity/s);
+  expect(stdout).toMatch(/kept +rpc-parity.yaml.*servers: \[my-server\]/s);
+});
+
+test("where the package is not installed, the commands that init prints install it and reach a green run", async () => {
+  const cwd = scratch({ "package.json": "{}" });
+  const elsewhere = join(installed, "node_modules/rpc-parity/dist/rpc-parity.js");
+  const options = { cwd, env: { NODE_PATH: undefined, npm_config_prefer_offline: "true", npm_config_yes: "false" } };
+  const { stdout } = await execa(process.execPath, [elsewhere, "init", "service"], options);
+
+  const commands = stdout.split("Next:\n")[1].split("\n");
+  expect(commands).toHaveLength(3);
+  expect((await execa(commands.join(" && "), { ...options, shell: true })).stdout).toContain("PASSED");
 });
