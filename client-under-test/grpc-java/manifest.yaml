@@ -5,6 +5,8 @@ command:
   # The JVM's own warnings would go to stdout, among the frames.
   - -Xlog:disable
   - -Xlog:all=warning:stderr
+  # Netty loads a native library, of which Java would warn at every start.
+  - --enable-native-access=ALL-UNNAMED
   # A short run is over before the optimising compiler or a parallel collector pays off.
   - -XX:TieredStopAtLevel=1
   - -XX:+UseSerialGC

@@ -45,9 +45,7 @@ function row(name: string, role: Role, title: string, changes: Partial<Features>
       const launch = await prepareLaunch(implementation, role, { attempt() {}, fault() {}, notice: console.error });
       if (typeof launch === "string") throw new Error(launch);
       const config = readFeatures(readYamlFile(join(implementation.folder ?? "", MANIFEST_NAME)));
-      // connectconformance hangs for good on this server's answer to an upload over the limit.
-      const unhung = name === "connect-es" && role === "server" ? { supportsMessageReceiveLimit: false } : {};
-      Object.assign(config.features ?? {}, changes, unhung);
+      Object.assign(config.features ?? {}, changes);
       const conf = join(folder, "features.yaml");
       writeFileSync(conf, toJsonString(ConfigSchema, config));
       const program = serial ? await serialClient(folder) : launch.command;

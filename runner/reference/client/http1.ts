@@ -34,8 +34,7 @@ export async function openHttp1(origin: Origin, plan: Plan, ownConnection: boole
     port: origin.port,
     method: verb,
     path,
-    // Node's types lack the flat form, which its documentation has.
-    headers: headers as unknown as http.OutgoingHttpHeaders,
+    headers,
     agent: ownConnection ? newAgent(origin, false) : sharedAgent(origin),
     maxHeaderSize: MAX_HEADER_BYTES,
   });
