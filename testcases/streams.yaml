@@ -64,12 +64,13 @@ testCases:
           error: { code: data_loss, message: the log ends here }
 
   # The handler offers 64 MiB. How much of it fits in the buffers on the way varies, so only a bound is judged.
-  # It is noise, since a server may compress for any client that accepts it.
+  # It is noise, since a server may compress for any client that accepts it. Every other reply fills a 64 KiB write buffer
+  # by itself, so that the cancel finds the handler in the same state however far the window had opened.
   - name: server-stream/back-pressure
     level: parity
     streamType: server_stream
-    requestMessages: [{ responseDefinition: { responseData: [{ noise: 32Ki }] } }]
-    repeatResponses: 2048
+    requestMessages: [{ responseDefinition: { responseData: [{ noise: 64Ki }, { text: short }] } }]
+    repeatResponses: 1024
     readStall: { afterNumResponses: 1, durationMs: 1500 }
     cancel: { afterNumResponses: 1 }
     expectedJournal:

@@ -19,8 +19,10 @@
 
 - reason: >-
     A handler that is waiting for a full stream to drain when the client cancels is never resumed, so its finally
-    blocks do not run. connect-node node-universal-handler.js, write, waits for "drain" or "error" and not for "close".
+    blocks do not run. connect-node node-universal-handler.js, write, waits for "drain" or "error" and not for "close",
+    and Node's HTTP/2 settles the write that a cancel cuts off with neither.
   case: Stream Lengths/server-stream/back-pressure
+  where: { transport: [connect-h2, grpc-h2, grpc-web-h2] }
   accept: { journal.cleanedUp: false }
   elsewhere: { journal.cleanedUp: true }
 
