@@ -16,15 +16,6 @@ const PATCHES: Readonly<Record<Role, Patch[]>> = {
   server: [],
 };
 
-/** connect-es leaves these uploads unanswered, and connectconformance then waits for ever. */
-const PEER_FLAGS: Readonly<Record<Role, string[]>> = {
-  client: [],
-  server: ["first", "subsequent"].flatMap((which) => [
-    "--skip",
-    `Server Message Size/**/Compression:COMPRESSION_IDENTITY/**/${which}-request-exceeds-server-limit`,
-  ]),
-};
-
 /** Our own runner takes the programs as `npm run conformance` does. */
 const EXTENSIONS: Readonly<Record<Role, string[]>> = {
   client: ["flow-control"],
@@ -45,9 +36,7 @@ export async function mutantJobs(
   seed: string,
   count: number,
 ): Promise<(() => Promise<MutantScore>)[]> {
-  const setUp = runner.command
-    ? { flags: PEER_FLAGS[side] }
-    : { extensions: EXTENSIONS[side], waiversFrom: "connect-es" };
+  const setUp = runner.command ? {} : { extensions: EXTENSIONS[side], waiversFrom: "connect-es" };
   const base: Trial = { side, program: await connectEsBundle(side), features: "mutants", ...setUp };
   const smoke = await runTrial(runner, { ...base, ...SMOKE });
   if (smoke.ending !== "green") throw new Error(`the unchanged connect-es ${side} fails a plain unary call`);
