@@ -85,7 +85,7 @@ class ConnectCall(Call):
                 else:
                     yield getattr(await call, "payload", None) or ConformancePayload()
         except asyncio.CancelledError as error:
-            # The SDK tells a caller of its own cancel in asyncio's way, and the contract has a code.
+            # The SDK reports the caller's own cancel as asyncio does; the contract wants a code.
             if not self._cancelled:
                 raise
             raise ConnectError(Code.CANCELED, "") from error
