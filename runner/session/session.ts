@@ -1,8 +1,7 @@
 // Takes workloads from their plan to a judgement: record, drive, repeat what is in doubt, judge.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import packageJson from "../../package.json" with { type: "json" };
+import { temporaryFolder } from "../drive/temporary-folder.js";
 import type { Sink, Workload } from "../drive/workload.js";
 import { Judge } from "../judge/judge.js";
 import type { Repeat } from "../judge/repeats.js";
@@ -153,7 +152,5 @@ class Session {
 
 /** The judge reads from a file whether or not one is kept, so that memory does not grow with the run. */
 function temporaryFile(): string {
-  const folder = mkdtempSync(join(tmpdir(), "rpc-parity-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  return join(folder, "recording.jsonl");
+  return join(temporaryFolder("recording"), "recording.jsonl");
 }

@@ -1,9 +1,8 @@
 // An ordinary server, started from the user's command.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rmSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { Child, type Launch } from "../../drive/child.js";
+import { temporaryFolder } from "../../drive/temporary-folder.js";
 import { within } from "../../drive/within.js";
 import { expand, type Variables } from "../../plan/recipe.js";
 import type { ServerConfig } from "../../plan/service-config.js";
@@ -18,18 +17,6 @@ const EXIT_NOTICE_MS = 1000;
 const PORT_TAKEN = /EADDRINUSE|address already in use/i;
 const PORT_ATTEMPTS = 3;
 
-let parentFolder: string | undefined;
-
-/** All are inside one folder, which goes when the command ends, even if that is by a signal. */
-function temporaryFolder(): string {
-  if (parentFolder === undefined) {
-    const parent = mkdtempSync(join(tmpdir(), "rpc-parity-servers-"));
-    process.on("exit", () => rmSync(parent, { recursive: true, force: true, maxRetries: 3 }));
-    parentFolder = parent;
-  }
-  return mkdtempSync(join(parentFolder, "server-"));
-}
-
 /** Fills in the variables that differ from run to run. */
 export function launchWith(launch: Launch, variables: Variables): Launch {
   const env = Object.entries(launch.env ?? {}).map(([name, value]) => [name, value && expand(value, variables)]);
@@ -38,7 +25,7 @@ export function launchWith(launch: Launch, variables: Variables): Launch {
 
 export class ServerCommand {
   readonly url: string;
-  readonly tmp: string = temporaryFolder();
+  readonly tmp: string = temporaryFolder("server");
   /** What points a program at the receiver. */
   readonly exportEnv: Launch["env"];
   private readonly child: Child;
