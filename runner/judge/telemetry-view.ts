@@ -1,6 +1,7 @@
-import type { Json, JsonObject, Metric, Span, Telemetry } from "../recording/observation.js";
+import type { Json, JsonObject } from "../recording/observation.js";
 import type { UserNormaliser } from "../recording/records.js";
-import { TRANSPORT_ATTRIBUTES } from "./transport-owned.js";
+import type { Metric, Span, Telemetry } from "../recording/telemetry.js";
+import { TRANSPORT_ATTRIBUTES } from "./transport-attributes.js";
 import { canonical, UNOBSERVED } from "./tree.js";
 
 export function isSilent({ spans, metrics }: Telemetry): boolean {

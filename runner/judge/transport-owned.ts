@@ -35,12 +35,3 @@ export const PROTOCOL_HEADERS: ReadonlySet<string> = new Set([
 
 /** Their values hold ids drawn afresh for each call, so only their presence is compared. */
 export const TRACE_CONTEXT_HEADERS: ReadonlySet<string> = new Set(["traceparent", "grpc-trace-bin"]);
-
-/** OpenTelemetry attributes and labels that name the transport, under their present and former names. */
-export const TRANSPORT_ATTRIBUTES: ReadonlySet<string> = new Set(
-  words(`
-    rpc.system rpc.system.name server.address server.port client.address client.port
-    network.protocol.name network.protocol.version network.transport network.type
-    network.peer.address network.peer.port network.local.address network.local.port
-    net.transport net.peer.name net.peer.port net.host.name net.host.port net.sock.peer.addr net.sock.peer.port`),
-);

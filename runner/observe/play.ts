@@ -1,6 +1,7 @@
 import type { Transport } from "@connectrpc/connect";
-import type { Observation, Telemetry } from "../recording/observation.js";
+import type { Observation } from "../recording/observation.js";
 import type { Outcome } from "../recording/records.js";
+import type { Telemetry } from "../recording/telemetry.js";
 import { Recorder, type RecorderOptions } from "./recorder.js";
 import { snapshotResult } from "./result.js";
 import type { TransportSession } from "./session.js";

@@ -1,4 +1,5 @@
 // What one attempt of one run looked like. Everything here is plain JSON, and is stored as it is.
+import type { Telemetry } from "./telemetry.js";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
@@ -93,26 +94,4 @@ export interface Complaint {
   beyondCompat: boolean;
   /** Only connectconformance demands it, so it counts only under `--compat`. */
   compatOnly?: true;
-}
-
-export interface Telemetry {
-  spans: Span[];
-  metrics: Metric[];
-}
-
-export interface Span {
-  name: string;
-  kind: string;
-  attributes: JsonObject;
-  events: { name: string; attributes: JsonObject }[];
-  status: { code: string; message: string };
-  /** The name and kind of the parent span, or null for a root. */
-  parent: string | null;
-}
-
-export interface Metric {
-  name: string;
-  unit: string;
-  /** Each distinct set of labels that has a data point. */
-  labelSets: JsonObject[];
 }

@@ -1,4 +1,5 @@
-import type { JsonObject, Span, Telemetry } from "../recording/observation.js";
+import type { JsonObject } from "../recording/observation.js";
+import type { Span, Telemetry } from "../recording/telemetry.js";
 
 /** A span that still has what is needed to place it among the others. */
 export interface CollectedSpan extends Omit<Span, "parent"> {

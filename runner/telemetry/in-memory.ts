@@ -3,7 +3,8 @@ import type { Attributes } from "@opentelemetry/api";
 import type { MetricReader } from "@opentelemetry/sdk-metrics";
 import type { ReadableSpan, SpanProcessor } from "@opentelemetry/sdk-trace";
 import { Changes } from "../observe/wait.js";
-import type { JsonObject, Telemetry } from "../recording/observation.js";
+import type { JsonObject } from "../recording/observation.js";
+import type { Telemetry } from "../recording/telemetry.js";
 import { type CollectedSpan, Collection } from "./collection.js";
 import { loadSdk, type Sdk } from "./sdk.js";
 

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { gunzipSync } from "node:zlib";
 import { Changes } from "../observe/wait.js";
-import type { Telemetry } from "../recording/observation.js";
+import type { Telemetry } from "../recording/telemetry.js";
 import { Collection, seriesKey } from "./collection.js";
 import { decodePoints, decodeSpans, type Encoding, type ExportedPoint } from "./otlp-decode.js";
 

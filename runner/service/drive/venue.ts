@@ -2,7 +2,7 @@
 import type { Launch } from "../../drive/child.js";
 import { Slots } from "../../drive/slots.js";
 import type { ServerConfig } from "../../plan/service-config.js";
-import type { Telemetry } from "../../recording/observation.js";
+import type { Telemetry } from "../../recording/telemetry.js";
 import type { Host } from "../load-host.js";
 import { whyGone, whyUnreachable } from "./reach.js";
 import { ServerCommand } from "./server-command.js";
