@@ -118,7 +118,7 @@ class Comparer {
 
 function subjectOf(old: JudgedRun, now: JudgedRun): Subject {
   const deviations = differencesOf(old, now).map(folded);
-  return { run: now.run, observations: [], pace: "full", attemptCount: 1, blindSpots: [], deviations };
+  return { run: now.run, observations: [], pace: "full", attemptCount: 1, blindSpots: [], excused: [], deviations };
 }
 
 /** The judge groups by `value`, and two changes are alike only if they agree in both the old and the new. */

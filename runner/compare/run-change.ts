@@ -3,10 +3,11 @@ import { toDifference } from "../judge/abbreviate.js";
 import { isHidden } from "../judge/blind-spots.js";
 import type { Subject } from "../judge/deviation.js";
 import type { Difference, Verdict, VerdictOutcome } from "../judge/finding.js";
-import { differingPaths, overlaps, pathText, valueAt } from "../judge/tree.js";
+import { canonical, differingPaths, overlaps, pathText, valueAt } from "../judge/tree.js";
 import { viewOf } from "../judge/view.js";
 import type { Json, Observation } from "../recording/observation.js";
 import type { CaseRecord, RunRecord } from "../recording/records.js";
+import { SECRET_LABEL, SecretLabels } from "../recording/secret-labels.js";
 import type { Waiver } from "../recording/waiver.js";
 
 const HOLDS: VerdictOutcome[] = ["passed", "failed-as-expected"];
@@ -66,8 +67,9 @@ function endingOf({ observations, deviations }: Subject): Json {
 function viewsOf({ subject, record }: JudgedRun): Json[] {
   return (subject?.observations ?? []).map((observation) => {
     const view = { ...(viewOf(observation, record) as object), wire: brokenRules(observation) };
-    // Secrets are numbered in the order in which a run happens to meet them.
-    return JSON.parse(JSON.stringify(view).replace(/<secret \d+>/g, "<secret>"));
+    // Secrets are numbered in the order in which a whole run happens to meet them.
+    const labels = new SecretLabels();
+    return JSON.parse(canonical(view).replace(SECRET_LABEL, (label) => labels.of(label)));
   });
 }
 

@@ -3,6 +3,7 @@ import type { Readable, Writable } from "node:stream";
 import { execa } from "execa";
 import { quote } from "../input/input-error.js";
 import { HAS_SIGNALS, signalTree } from "./kill.js";
+import { LogTail } from "./log-tail.js";
 import { markedEnvironment, noteEnded, noteStarted } from "./process-registry.js";
 import { within } from "./within.js";
 
@@ -25,8 +26,6 @@ export interface Exit {
 export const STOP_GRACE_MS = 5000;
 /** After a process ends, what it wrote last may still be in the pipes, which a grandchild can hold open for ever. */
 const DRAIN_MS = 1000;
-const TAIL_CHARACTERS = 2000;
-const TAIL_LINES = 15;
 /** How a shell or a JVM reports that SIGTERM ended it. */
 const TERMINATED_CODE = 143;
 
@@ -39,7 +38,7 @@ export class Child {
   private readonly pid: number | undefined;
   private running = true;
   private askedToStop = false;
-  private tail = "";
+  private readonly tail = new LogTail();
 
   constructor(readonly launch: Launch) {
     const [file = "", ...words] = launch.command;
@@ -87,7 +86,7 @@ export class Child {
 
   /** The last line of its stderr, as a clause. */
   get lastLog(): string | undefined {
-    const line = this.tail.trim().split(/\r?\n/).at(-1);
+    const line = this.tail.lines.at(-1)?.trim();
     return line ? `${this.launch.label} last logged ${quote(line)}` : undefined;
   }
 
@@ -98,8 +97,8 @@ export class Child {
 
   /** Says who did what, with the end of the process's stderr. */
   report(what: string): string {
-    const lines = this.tail.trimEnd().split(/\r?\n/).slice(-TAIL_LINES);
-    const tail = this.tail.trim() === "" ? [] : ["The end of its stderr:", ...lines.map((line) => `  ${line}`)];
+    const { lines } = this.tail;
+    const tail = lines.length === 0 ? [] : ["The end of its stderr:", ...lines.map((line) => `  ${line}`)];
     return [`${this.launch.label} ${what}`, ...tail].join("\n");
   }
 
@@ -123,9 +122,7 @@ export class Child {
   }
 
   private keepTailOf(stream: Readable): void {
-    stream.setEncoding("utf8").on("data", (text: string) => {
-      this.tail = (this.tail + text).slice(-TAIL_CHARACTERS);
-    });
+    stream.setEncoding("utf8").on("data", (text: string) => this.tail.add(text));
   }
 
   private signal(signal: "SIGTERM" | "SIGKILL"): void {

@@ -22,17 +22,21 @@ export function reportOf(
   const kept = [...found, ...withBaseline].flatMap(({ planned, ...rest }) => (planned ? [{ planned, ...rest }] : []));
   const { secrets } = options;
   // The waivers quote what was observed, and stand in the header, ahead of it.
-  for (const { outcome } of kept.flatMap(({ attempts }) => attempts)) {
-    if (outcome.kind === "observed") secrets.learn(outcome.observation);
+  for (const { planned, attempts } of kept) {
+    for (const { outcome } of attempts) secrets.learnFrom(outcome, planned.case.call !== undefined);
   }
-  const rules = { ...description.rules, waivers: secrets.redact(kept.flatMap(({ waivers }) => waivers)) };
+  const waivers = kept
+    .flatMap(({ waivers }) => waivers)
+    .map((waiver) => ({ ...waiver, accept: secrets.hideInValues(waiver.accept) }));
+  const rules = { ...description.rules, waivers };
   const plan = kept.map(({ planned }) => planned);
-  const writer = startRecording({ plan, schemas }, { ...description, rules }, options);
-  for (const [index, { attempts }] of kept.entries()) for (const attempt of attempts) writer.addAttempt(index, attempt);
-  for (const fault of faults) writer.addFault(fault);
-  if (!baseline) writer.addFault("the time was up before the first call had been answered");
-  writer.end(Math.round(elapsedMs));
-  return judgeRecordings([writer.recording]);
+  const recording = startRecording({ plan, schemas }, { ...description, rules }, options);
+  for (const [index, { attempts }] of kept.entries())
+    for (const attempt of attempts) recording.addAttempt(index, attempt);
+  for (const fault of faults) recording.addFault(fault);
+  if (!baseline) recording.addFault("the time was up before the first call had been answered");
+  recording.end(Math.round(elapsedMs));
+  return judgeRecordings([recording]);
 }
 
 export function explorationText(

@@ -20,9 +20,15 @@ const TOPICS: [RegExp, string][] = [
   [/^(?:outcome|error\.code)$/, STATUS],
   [/^.*\b(?:requestInfo|journal)\.(headers|requests|timeout)\b.*$/, "request $1"],
   [/^(?:headers|trailers|error\.metadata)\b.*$/, "metadata"],
+  [/^firstReply$/, "messages"],
   [/^(messages|requests|error\.details|result)\b.*$/, "$1"],
   [/^(spans|metrics)(?:\[".*?"\]|\.[\w-]+)(.*)$/, "$1$2"],
 ];
+
+/** In one order, so that runs whose attempts gave the same values share a cause. */
+function valuesOf({ value, otherValues = [] }: Deviation): string[] {
+  return [value, ...otherValues].map(canonical).sort();
+}
 
 function topicOf({ path }: Pick<Deviation, "path">): string {
   const general = path.replace(/\[\d+\]/g, "").replace(/^(?:calls|steps)\.(?!length$)/, "");
@@ -49,7 +55,7 @@ export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation
           key: canonical([
             standing,
             subject.run.known ?? null,
-            cluster.map((each) => [each.path, each.unstable ? null : each.value]),
+            cluster.map((each) => [each.path, each.unstable ? null : valuesOf(each)]),
           ]),
         })),
     ),

@@ -33,6 +33,8 @@ export interface Deviation extends Difference {
   kind: "conformance" | "parity";
   level: "must" | "should";
   rule?: string;
+  /** What else its attempts have at the path. */
+  otherValues?: Json[];
   /** The runs that have the reference value. Parity only. */
   partners?: Subject[];
   tie?: boolean;
@@ -51,4 +53,6 @@ export interface Subject {
   attemptCount: number;
   blindSpots: BlindSpot[];
   deviations: Deviation[];
+  /** What was otherwise in attempts that were set aside as late. */
+  excused: Difference[];
 }

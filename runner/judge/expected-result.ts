@@ -3,6 +3,7 @@ import {
   type Call,
   type CallError,
   type Detail,
+  failedOutright,
   type Json,
   type Metadata,
   type Payload,
@@ -14,7 +15,6 @@ import type { JudgeOptions, Mismatch } from "./deviation.js";
 import { joinValues, type MetadataMap, readMetadata, readMetadataCompat } from "./metadata.js";
 import { PROTOCOL_HEADERS } from "./transport-owned.js";
 import { differingPaths, type Path, pathText, valueAt } from "./tree.js";
-import { failedOutright } from "./view.js";
 
 /** A handler may report what is left of the timeout, so it may be short by the time in transit. */
 const TIMEOUT_SLACK_MS = 500;

@@ -69,6 +69,8 @@ export interface Verdict {
   reason?: string;
   /** The findings that it shows. */
   findings?: Finding[];
+  /** What an attempt under load showed and a calmer one did not, where lateness explains it. */
+  excused?: Difference[];
   trace?: string[];
   further?: boolean;
   /** Skipped because an implementation lacks a feature. */

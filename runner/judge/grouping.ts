@@ -82,11 +82,13 @@ function addAll(places: Places, more: Places): void {
 
 function newFinding({ deviations, subjects: [subject] }: Cause, record: CaseRecord): Finding {
   const [first, ...rest] = deviations;
-  const differenceOf = ({ path, value, reference, note }: Deviation): Finding["differences"][0] => ({
+  const differenceOf = ({ path, value, reference, note, otherValues }: Deviation): Finding["differences"][0] => ({
     path,
     value,
     reference,
-    note,
+    note:
+      [note, otherValues && `also seen: ${otherValues.map(canonical).join(", ")}`].filter(Boolean).join("; ") ||
+      undefined,
   });
   const known = subject.run.known && { reason: `listed as known ${subject.run.known}` };
   return {
@@ -134,8 +136,8 @@ function lendTrace(example: Example, { subjects, deviations: [{ path }] }: Cause
 function suggestWaiver(entries: Map<string, WaiverEntry>, { deviations }: Cause, { name }: CaseRecord): void {
   const byPath = (list: Deviation[], pick: (deviation: Deviation) => Json): Record<string, Json> =>
     Object.fromEntries(list.map((deviation) => [deviation.path, pick(deviation)]));
-  const accept = byPath(deviations, ({ value, reference, unstable }) =>
-    unstable ? { anyOf: [value, reference] } : value,
+  const accept = byPath(deviations, ({ value, reference, unstable, otherValues = unstable ? [reference] : [] }) =>
+    otherValues.length > 0 ? { anyOf: [value, ...otherValues] } : value,
   );
   const compared = deviations.filter(({ partners }) => partners);
   const elsewhere = compared.length > 0 ? byPath(compared, ({ reference }) => reference) : undefined;

@@ -1,12 +1,12 @@
 // Compares the runs of one case with each other.
-import type { Call, Json } from "../recording/observation.js";
+import { type Call, failedOutright, type Json } from "../recording/observation.js";
 import type { CaseRecord, Coordinates } from "../recording/records.js";
 import { abbreviate, toDifference } from "./abbreviate.js";
 import { isHidden } from "./blind-spots.js";
-import type { Subject } from "./deviation.js";
+import type { Deviation, Subject } from "./deviation.js";
 import { comparisonGroups, type Group } from "./parity-groups.js";
 import { canonical, differingPaths, overlaps, type Path, pathText, UNOBSERVED, valueAt } from "./tree.js";
-import { failedOutright, viewOf } from "./view.js";
+import { viewOf } from "./view.js";
 import type { CaseWaivers } from "./waivers.js";
 
 /** One run's value at the path being compared. */
@@ -14,6 +14,16 @@ interface Reading {
   subject: Subject;
   value: Json;
   text: string;
+  /** What its other attempts have. */
+  otherValues?: Json[];
+}
+
+/** A value that changes between the attempts of one run. */
+interface Wobble {
+  subject: Subject;
+  path: Path;
+  values: Json[];
+  deviation: Deviation;
 }
 
 /** The readings of one group, and the coordinate in which they differ. */
@@ -25,7 +35,7 @@ interface Contest {
 export class Parity {
   private readonly views = new Map<Subject, Json>();
   private readonly groups: Group[];
-  private readonly unstablePaths: string[] = [];
+  private readonly wobbles: Wobble[] = [];
 
   constructor(
     private readonly record: CaseRecord,
@@ -44,9 +54,18 @@ export class Parity {
         disputed.getOrInsert(pathText(path), { path, groups: [] }).groups.push(group);
       }
     }
+    const wobbles = Map.groupBy(this.wobbles, ({ deviation }) => deviation.path);
+    const blamable = new Set([...wobbles].flatMap(([text, own]) => (this.belongToTheirRuns(own, text) ? own : [])));
+    for (const { subject, deviation } of blamable) subject.deviations.splice(subject.deviations.indexOf(deviation), 1);
+    const unstable = [...wobbles].flatMap(([text, [first]]) => (blamable.has(first) ? [] : [text]));
     for (const [text, { path, groups }] of disputed) {
-      if (!this.unstablePaths.some((unstable) => overlaps(unstable, text))) this.settle(path, text, groups);
+      if (!unstable.some((each) => overlaps(each, text))) this.settle(path, text, groups, wobbles.get(text));
     }
+    // One that came to no vote is still unstable.
+    for (const { subject, deviation } of blamable) {
+      if (!subject.deviations.some(({ path }) => overlaps(path, deviation.path))) subject.deviations.push(deviation);
+    }
+    for (const subject of this.subjects) dropOutrankedWarnings(subject);
     this.excuseUnpartneredWaivers();
     return this.subjects.length - new Set(this.groups.flatMap(({ members }) => members)).size;
   }
@@ -63,37 +82,45 @@ export class Parity {
       const reference = values.find((other) => canonical(other) !== canonical(value)) ?? null;
       const waivers = values.map((each) => this.waivers.accepting(subject.run.at, text, abbreviate(each)));
       const waiver = waivers.every(Boolean) ? waivers[0] : undefined;
-      subject.deviations.push({
+      const deviation: Deviation = {
         ...toDifference(text, value, reference),
         kind: "parity",
         level: "must",
         unstable: true,
         waiver,
-      });
-      if (!waiver) this.unstablePaths.push(text);
+      };
+      subject.deviations.push(deviation);
+      if (!waiver) this.wobbles.push({ subject, path, values, deviation });
     }
   }
 
-  /** A run that breaks a rule at a path has been reported already, and must not sway the vote. */
-  private takesPart(subject: Subject, path: string): boolean {
-    const bag = (text: string): string => text.replace(/^(?:headers|trailers)\b/, "error.metadata");
+  /** Another run has one value in attempt after attempt, and these runs have it in none of theirs. */
+  private belongToTheirRuns(wobbles: [Wobble, ...Wobble[]], text: string): boolean {
+    const seen = new Set(wobbles.flatMap(({ values }) => values.map(canonical)));
+    return this.subjects.some((subject) => {
+      const value = valueAt(this.views.get(subject) ?? UNOBSERVED, wobbles[0].path);
+      const isSteady = subject.observations.length > 1 && value !== UNOBSERVED && this.takesPart(subject, text);
+      return isSteady && !seen.has(canonical(value));
+    });
+  }
+
+  /**
+   * A run that breaks a rule at a path has been reported already, and must not sway the vote. A warning does not fail
+   * it, so among one implementation's transports it keeps its vote.
+   */
+  private takesPart(subject: Subject, path: string, varies: keyof Coordinates = "transport"): boolean {
     // racing-handler: a call that ended wrongly was torn down at a point that the case did not choose.
     const follows = (own: string): boolean => own === "error.code" && path.startsWith("journal.");
-    const reported = subject.deviations.some(
-      ({ kind, path: own, unstable }) =>
-        (kind === "conformance" || unstable) && (overlaps(own, path) || overlaps(bag(own), path) || follows(own)),
-    );
+    const reported = subject.deviations.some((deviation) => {
+      if (deviation.kind === "parity" && !deviation.unstable) return false;
+      const keepsVote = isWarning(deviation) && varies === "transport";
+      return follows(deviation.path) || (concerns(deviation, path) && !keepsVote);
+    });
     return !reported && !isHidden(subject, path);
   }
 
-  private settle(path: Path, text: string, groups: Group[]): void {
-    const readings = new Map<Subject, Reading>();
-    for (const subject of new Set(groups.flatMap(({ members }) => members))) {
-      const value = valueAt(this.views.get(subject) ?? UNOBSERVED, path);
-      if (value !== UNOBSERVED && this.takesPart(subject, text)) {
-        readings.set(subject, { subject, value, text: canonical(value) });
-      }
-    }
+  private settle(path: Path, text: string, groups: Group[], wobbles: Wobble[] = []): void {
+    const readings = this.readingsAt(path, groups, wobbles);
     // allowed-codes: where a case allows several codes, each implementation may choose, and must then keep to it.
     const { codes = [], codeLevel } = this.record.expectation?.error ?? {};
     const isChoice = text === "error.code" && (codes.length > 1 || codeLevel === "parity");
@@ -102,7 +129,7 @@ export class Parity {
       .flatMap(({ varies, members }) =>
         this.cohorts(members, path).map((cohort) => ({
           varies,
-          readings: cohort.flatMap((member) => readings.get(member) ?? []),
+          readings: cohort.flatMap((member) => (this.takesPart(member, text, varies) && readings.get(member)) || []),
         })),
       )
       .filter(isDisputed);
@@ -111,6 +138,24 @@ export class Parity {
       .map(({ varies, readings }) => ({ varies, readings: readings.filter((reading) => !waived.has(reading)) }))
       .filter(isDisputed);
     if (remaining.length > 0) this.blame(text, remaining);
+  }
+
+  /** The runs that have any of the wobbling values are one side, whichever of them they happened to show. */
+  private readingsAt(path: Path, groups: Group[], wobbles: Wobble[]): Map<Subject, Reading> {
+    const wobbling = new Map(wobbles.flatMap(({ values }) => values.map((value) => [canonical(value), value])));
+    const [lead = "", ...others] = [...wobbling.keys()].sort();
+    const otherValues = others.map((text) => abbreviate(wobbling.get(text) ?? null));
+    const readings = new Map<Subject, Reading>();
+    for (const subject of new Set(groups.flatMap(({ members }) => members))) {
+      const value = valueAt(this.views.get(subject) ?? UNOBSERVED, path);
+      if (value === UNOBSERVED) continue;
+      const text = canonical(value);
+      const side = wobbling.has(text)
+        ? { value: wobbling.get(lead) ?? null, text: lead, otherValues }
+        : { value, text };
+      readings.set(subject, { subject, ...side });
+    }
+    return readings;
   }
 
   /** A call that failed outright has only its code to set beside one that succeeded. */
@@ -133,8 +178,11 @@ export class Parity {
       const otherValues = others.map(([{ value }]) => abbreviate(value));
       const partners = others[0]?.map(({ subject }) => subject);
       for (const reading of side) {
-        const waiver = this.waivers.accepting(reading.subject.run.at, path, difference.value, otherValues);
-        if (!waiver) continue;
+        const { at } = reading.subject.run;
+        const [waiver, ...forTheRest] = [difference.value, ...(reading.otherValues ?? [])].map((value) =>
+          this.waivers.accepting(at, path, value, otherValues),
+        );
+        if (!waiver || !forTheRest.every(Boolean)) continue;
         reading.subject.deviations.push({ ...difference, kind: "parity", level: "must", partners, waiver });
         waived.add(reading);
       }
@@ -145,16 +193,22 @@ export class Parity {
   private blame(path: string, contests: Contest[]): void {
     const votes = Map.groupBy(contests, majorityOf);
     const support = (side: Reading[]): number => votes.get(side[0]?.text)?.length ?? 0;
+    // However many they are, runs that break a `should` or cannot keep to one value are not the norm.
+    const soundness = (side: Reading[]): number =>
+      Number(side.some(({ subject, otherValues }) => !otherValues && !warningAt(subject, path)));
+    const standing = (a: Reading[], b: Reading[]): number => soundness(b) - soundness(a) || support(b) - support(a);
     const [norm, ...others] = [...Map.groupBy(readingsOf(contests), ({ text }) => text).values()].sort(
-      (a, b) => support(b) - support(a) || b.length - a.length,
+      (a, b) => standing(a, b) || b.length - a.length,
     );
     if (!norm) return;
     const partners = norm.map(({ subject }) => subject);
     for (const side of others) {
       const difference = toDifference(path, side[0].value, norm[0].value);
-      const tie = support(side) === support(norm);
-      for (const { subject } of side)
-        subject.deviations.push({ ...difference, kind: "parity", level: "must", partners, tie });
+      const tie = standing(side, norm) === 0;
+      for (const { subject, otherValues } of side) {
+        const { rule } = warningAt(subject, path) ?? {};
+        subject.deviations.push({ ...difference, kind: "parity", level: "must", rule, otherValues, partners, tie });
+      }
     }
   }
 
@@ -167,6 +221,26 @@ export class Parity {
       }
     }
   }
+}
+
+function concerns({ path: own }: Deviation, path: string): boolean {
+  return overlaps(own, path) || overlaps(own.replace(/^(?:headers|trailers)\b/, "error.metadata"), path);
+}
+
+function isWarning({ level, waiver }: Deviation): boolean {
+  return level === "should" && !waiver;
+}
+
+function warningAt({ deviations }: Subject, path: string): Deviation | undefined {
+  return deviations.find((deviation) => isWarning(deviation) && concerns(deviation, path));
+}
+
+/** A warning that is also a failure of parity is told once, as the failure. */
+function dropOutrankedWarnings(subject: Subject): void {
+  const failures = subject.deviations.filter(({ kind, waiver }) => kind === "parity" && !waiver);
+  subject.deviations = subject.deviations.filter(
+    (deviation) => !isWarning(deviation) || !failures.some(({ path }) => path === deviation.path),
+  );
 }
 
 function isDisputed({ readings }: Contest): boolean {

@@ -3,6 +3,7 @@ import type { Pace, RunRecord } from "../recording/records.js";
 import type { CaseJudgement } from "./case-judge.js";
 import type { Cause } from "./causes.js";
 import type { Subject } from "./deviation.js";
+import { mayBeLate } from "./lateness.js";
 
 export interface Repeat {
   run: RunRecord;
@@ -16,7 +17,11 @@ export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
     ({ deviations: [first], subjects: [{ run }] }) =>
       !first.waiver && !first.unstable && !run.known && first.path !== "outcome",
   );
-  const wanted = doubtful.flatMap(record.timingSensitive ? withLessLoad : forStability);
+  const wanted = doubtful.flatMap((cause) => {
+    const sides = [...cause.subjects, ...(cause.deviations[0].partners ?? [])];
+    const observations = sides.flatMap((subject) => subject.observations);
+    return mayBeLate(record, observations) ? withLessLoad(cause) : forStability(cause);
+  });
   return [...new Map(wanted.map((repeat) => [repeat.run, repeat])).values()];
 }
 

@@ -56,7 +56,15 @@ export function differingPaths(trees: Json[], path: Path = []): Path[] {
       seen.map((tree) => child(tree, key)),
       [...path, key],
     );
-  if (seen.every(isObject)) return [...new Set(seen.flatMap(Object.keys))].flatMap(under);
+  if (seen.every(isObject)) {
+    const keys = [...new Set(seen.flatMap(Object.keys))];
+    // An absent key reads as null, so one that is null here and absent there only shows in the object as a whole.
+    const isNullOrAbsent = (key: string): boolean =>
+      seen.every((tree) => child(tree, key) === null) &&
+      !seen.every((tree) => Object.hasOwn(tree, key)) &&
+      seen.some((tree) => tree[key] === null);
+    return keys.some(isNullOrAbsent) ? [path] : keys.flatMap(under);
+  }
   if (!seen.every(Array.isArray)) return [path];
   const longest = seen.reduce((most, list) => Math.max(most, list.length), 0);
   const entries: Path[][] = [];

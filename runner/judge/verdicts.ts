@@ -2,9 +2,10 @@
 import type { RunRecord } from "../recording/records.js";
 import type { CaseJudgement } from "./case-judge.js";
 import type { Deviation, Subject } from "./deviation.js";
-import type { Verdict, VerdictOutcome } from "./finding.js";
+import type { Difference, Verdict, VerdictOutcome } from "./finding.js";
+import { overlaps } from "./tree.js";
 
-type Ruling = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace">;
+type Ruling = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace" | "excused">;
 
 export const NEVER_ATTEMPTED = "the run ended before this was attempted";
 
@@ -15,8 +16,11 @@ export function verdictsOf(runs: RunRecord[], judged: CaseJudgement): Map<RunRec
     if (run.skipped)
       return { outcome: "skipped", reason: run.skipped, missed: run.required, unsupported: run.unsupported };
     const seen = judged.subjects.get(run);
-    if (seen) return rule(seen, tied.get(seen));
     const error = judged.errors.get(run);
+    const ruled = seen && rule(seen, tied.get(seen));
+    const excused = seen ? excusedOf(seen) : [];
+    // A repeat that went wrong has confirmed nothing.
+    if (ruled && (!error || ruled.outcome === "failed")) return { ...ruled, ...(excused.length > 0 && { excused }) };
     return { outcome: "errored", reason: error?.message ?? NEVER_ATTEMPTED, missed: error ? error.unsent : true };
   };
   return new Map(
@@ -33,6 +37,11 @@ function tiedPartners({ causes }: CaseJudgement): Map<Subject, Deviation> {
     for (const partner of first.tie ? (first.partners ?? []) : []) tied.set(partner, mirrored);
   }
   return tied;
+}
+
+/** What was set aside as late, less what the attempts that count show as well. */
+function excusedOf({ excused, deviations }: Subject): Difference[] {
+  return excused.filter(({ path }) => deviations.every((deviation) => !overlaps(deviation.path, path)));
 }
 
 function rule({ run, deviations: own, observations }: Subject, tie: Deviation | undefined): Ruling {

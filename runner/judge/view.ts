@@ -4,6 +4,8 @@ import {
   type Call,
   type CallError,
   type Detail,
+  failedOutright,
+  isInterruptionCode,
   type Json,
   type JsonObject,
   type Metadata,
@@ -12,73 +14,142 @@ import {
   REQUEST_ECHO_TYPE,
   type RequestEcho,
 } from "../recording/observation.js";
-import type { CaseRecord, ScriptedCall } from "../recording/records.js";
-import { joinValues, readMetadata } from "./metadata.js";
+import type { CaseRecord } from "../recording/records.js";
+import { metadataViewer, readMetadata } from "./metadata.js";
 import { telemetryView } from "./telemetry-view.js";
-import { PROTOCOL_HEADERS, TRACE_CONTEXT_HEADERS } from "./transport-owned.js";
 import { openEnded, UNOBSERVED } from "./tree.js";
 import { applyUserNormalisers } from "./user-normalisers.js";
 
 /** Who ended a call: its handler, a cancel or deadline, or a library that found something wrong. */
 type Ending = "handler" | "interrupted" | "library";
 
-export function viewOf(observation: Observation, { call: script, normalisers = [] }: CaseRecord): Json {
+/** A shorter silence before an interruption may only be a reply on its way. */
+const SHORTEST_SILENCE_MS = 50;
+
+export function viewOf(seen: Observation, record: CaseRecord): Json {
+  const observation = applyUserNormalisers(seen, record);
+  const viewer = new CallViewer(record);
   const [first] = observation.calls;
-  if (script && first) return callView(first, script);
-  const calls = observation.calls.map((call) => ({ method: call.method, ...callView(call, undefined) }));
+  if (record.call && first) return viewer.view(first);
+  const calls = observation.calls.map((call) => ({ method: call.method, ...viewer.view(call) }));
   // The cause is reported as unmet, and all that the later steps would have shown goes with it.
-  if (observation.cutShort) {
-    const unseen = { result: UNOBSERVED, spans: UNOBSERVED, metrics: UNOBSERVED };
-    return applyUserNormalisers({ calls: openEnded(calls), ...unseen }, normalisers);
-  }
-  const view: JsonObject = {
+  if (observation.cutShort)
+    return { calls: openEnded(calls), result: UNOBSERVED, spans: UNOBSERVED, metrics: UNOBSERVED };
+  return {
     calls,
     result: observation.result ?? null,
-    ...(observation.telemetry && telemetryView(observation.telemetry, normalisers)),
+    ...(observation.telemetry && telemetryView(observation.telemetry, record.normalisers ?? [])),
   };
-  return applyUserNormalisers(view, normalisers);
 }
 
-/** A call that failed before any reply. Libraries give its headers and trailers as one bag. */
-export function failedOutright(call: Pick<Call, "messages"> & { error?: object }): boolean {
-  return call.error !== undefined && call.messages.length === 0;
+/** Whether a cancel or a deadline ended the call, and not a handler or library that chose one of their codes. */
+export function wasInterrupted({ error, journal, interruption }: Call, { call: script }: CaseRecord): boolean {
+  if (!isInterruptionCode(error?.code)) return false;
+  if (script) return script.races?.includes("interruption") ?? true;
+  if (interruption !== undefined) return interruption !== null;
+  return !journal?.ran || journal.cancelled || journal.timeoutMs !== undefined;
 }
 
-function endingOf({ error, journal }: Call, script: ScriptedCall | undefined): Ending {
-  if (!error || error.code === script?.scriptedErrorCode) return "handler";
-  if (error.code !== "canceled" && error.code !== "deadline_exceeded") return script ? "library" : "handler";
-  const handlerChoseIt = !script && journal?.ran && !journal.cancelled && journal.timeoutMs === undefined;
-  return handlerChoseIt ? "handler" : "interrupted";
-}
+class CallViewer {
+  private readonly metadata: (metadata: Metadata) => Json;
 
-function callView(call: Call, script: ScriptedCall | undefined): JsonObject {
-  const ending = endingOf(call, script);
-  const messages = script ? (call.messages as Payload[]).map(payloadView) : call.messages;
-  const outright = failedOutright(call);
-  return {
-    error: call.error ? errorView(call, call.error, ending) : SUCCESS,
-    // racing-counts: how many messages get through before a cancel is a matter of timing.
-    messages: ending === "interrupted" ? openEnded(messages) : messages,
-    headers: outright ? UNOBSERVED : metadataView(ownHeaders(call)),
-    trailers: outright || ending !== "handler" ? UNOBSERVED : metadataView(ownTrailers(call)),
-    // read-ahead: how many requests a transport takes from the caller before the call ends depends on its buffers.
-    requests: call.requests ? openEnded(call.requests) : UNOBSERVED,
-    mutated: call.mutated ?? null,
-    journal: journalView(call, ending, script),
-  };
+  constructor(private readonly record: CaseRecord) {
+    this.metadata = metadataViewer(record);
+  }
+
+  view(call: Call): JsonObject {
+    const ending = this.endingOf(call);
+    const messages = this.record.call ? (call.messages as Payload[]).map((each) => this.payload(each)) : call.messages;
+    const outright = failedOutright(call);
+    return {
+      error: call.error ? this.error(call, call.error, ending) : SUCCESS,
+      // racing-counts: how many messages get through before a cancel is a matter of timing, while they keep coming.
+      messages: ending === "interrupted" && !hadFallenSilent(call) ? openEnded(messages) : messages,
+      firstReply: firstReplyView(call),
+      headers: outright ? UNOBSERVED : this.metadata(ownHeaders(call)),
+      trailers: outright || ending !== "handler" ? UNOBSERVED : this.metadata(ownTrailers(call)),
+      // read-ahead: how many requests a transport takes from the caller before the call ends depends on its buffers.
+      requests: call.requests ? openEnded(call.requests) : UNOBSERVED,
+      mutated: call.mutated ?? null,
+      journal: this.journal(call, ending),
+    };
+  }
+
+  private endingOf(call: Call): Ending {
+    const { call: script } = this.record;
+    if (!call.error || call.error.code === script?.scriptedErrorCode) return "handler";
+    if (wasInterrupted(call, this.record)) return "interrupted";
+    return script ? "library" : "handler";
+  }
+
+  private error(call: Call, error: CallError, ending: Ending): JsonObject {
+    const handlers = ending === "handler";
+    return {
+      code: error.code,
+      // library-wording: no specification gives the text of an error that a library makes up.
+      message: handlers ? error.message : UNOBSERVED,
+      details: error.details.map((detail) => this.detail(detail)),
+      metadata: handlers && failedOutright(call) ? this.metadata(errorBag(call)) : UNOBSERVED,
+    };
+  }
+
+  private journal({ journal }: Call, ending: Ending): Json {
+    const { call: script } = this.record;
+    // racing-handler: whether the handler starts, and how far it gets, before its call is torn down.
+    if (!journal || ending === "library" || script?.abruptCancel) return UNOBSERVED;
+    if (!journal.ran) return ending === "interrupted" || script?.raw ? UNOBSERVED : NEVER_RAN;
+    return {
+      ran: true,
+      headers: this.metadata(journal.headers),
+      timeout: journal.timeoutUnseen ? UNOBSERVED : timeoutView(journal.timeoutMs),
+      requests: ending === "interrupted" ? openEnded(journal.requests) : journal.requests,
+      inputEnd: journal.inputEnd ?? null,
+      cancelled: journal.cancelled,
+      cleanedUp: journal.cleanedUp,
+      earlierRuns: journal.earlierRuns ?? 0,
+    };
+  }
+
+  private payload({ data, requestInfo }: Payload): Json {
+    return { data, requestInfo: requestInfo ? this.echo(requestInfo) : null };
+  }
+
+  private detail(detail: Detail): Json {
+    const isEcho = detail.type === REQUEST_ECHO_TYPE && "value" in detail && this.record.call;
+    return isEcho ? { type: detail.type, requestInfo: this.echo(detail.value as RequestEcho) } : detail;
+  }
+
+  /** The query of a GET is left to conformance: it spells out the codec and the compression. */
+  private echo({ headers, timeoutMs, requests }: RequestEcho): Json {
+    return { headers: this.metadata(headers), timeout: timeoutView(timeoutMs), requests };
+  }
 }
 
 const SUCCESS: JsonObject = { code: "ok", message: UNOBSERVED, details: UNOBSERVED, metadata: UNOBSERVED };
 
-function errorView(call: Call, error: CallError, ending: Ending): JsonObject {
-  const handlers = ending === "handler";
-  return {
-    code: error.code,
-    // library-wording: no specification gives the text of an error that a library makes up.
-    message: handlers ? error.message : UNOBSERVED,
-    details: error.details.map(detailView),
-    metadata: handlers && failedOutright(call) ? metadataView(errorBag(call)) : UNOBSERVED,
-  };
+const NEVER_RAN: JsonObject = {
+  ran: false,
+  ...Object.fromEntries(
+    ["headers", "timeout", "requests", "inputEnd", "cancelled", "cleanedUp", "earlierRuns"].map((key) => [
+      key,
+      UNOBSERVED,
+    ]),
+  ),
+};
+
+function hadFallenSilent({ interruption }: Call): boolean {
+  return Boolean(interruption && isWellBefore(interruption.lastReplyMs ?? 0, interruption.afterMs));
+}
+
+/** Where replies keep coming their number is not compared, but a transport that gives none at all still differs. */
+function firstReplyView(call: Call): Json {
+  const { firstReplyMs, afterMs = 0 } = call.interruption ?? {};
+  if (firstReplyMs === undefined) return hadFallenSilent(call) ? "never came" : UNOBSERVED;
+  return isWellBefore(firstReplyMs, afterMs) ? "came in good time" : UNOBSERVED;
+}
+
+function isWellBefore(atMs: number, interruptedMs: number): boolean {
+  return interruptedMs - atMs >= Math.max(interruptedMs / 2, SHORTEST_SILENCE_MS);
 }
 
 /** one-error-bag: gRPC may fold the headers of such a call into its trailers, with either block's values first. */
@@ -104,57 +175,7 @@ function without(block: Metadata, other: Metadata): Metadata {
   });
 }
 
-function journalView({ journal }: Call, ending: Ending, script: ScriptedCall | undefined): Json {
-  // racing-handler: whether the handler starts, and how far it gets, before its call is torn down.
-  if (!journal || ending === "library" || script?.abruptCancel) return UNOBSERVED;
-  if (!journal.ran) return ending === "interrupted" || script?.raw ? UNOBSERVED : NEVER_RAN;
-  return {
-    ran: true,
-    headers: metadataView(journal.headers),
-    timeout: journal.timeoutUnseen ? UNOBSERVED : timeoutView(journal.timeoutMs),
-    requests: ending === "interrupted" ? openEnded(journal.requests) : journal.requests,
-    inputEnd: journal.inputEnd ?? null,
-    cancelled: journal.cancelled,
-    cleanedUp: journal.cleanedUp,
-    earlierRuns: journal.earlierRuns ?? 0,
-  };
-}
-
-const NEVER_RAN: JsonObject = {
-  ran: false,
-  ...Object.fromEntries(
-    ["headers", "timeout", "requests", "inputEnd", "cancelled", "cleanedUp", "earlierRuns"].map((key) => [
-      key,
-      UNOBSERVED,
-    ]),
-  ),
-};
-
-function payloadView({ data, requestInfo }: Payload): Json {
-  return { data, requestInfo: requestInfo ? echoView(requestInfo) : null };
-}
-
-function detailView(detail: Detail): Json {
-  const isEcho = detail.type === REQUEST_ECHO_TYPE && "value" in detail;
-  return isEcho ? { type: detail.type, requestInfo: echoView(detail.value as RequestEcho) } : detail;
-}
-
-/** The query of a GET is left to conformance: it spells out the codec and the compression. */
-function echoView({ headers = [], timeoutMs, requests = [] }: Partial<RequestEcho>): Json {
-  return { headers: metadataView(headers), timeout: timeoutView(timeoutMs), requests };
-}
-
 /** remaining-time: a handler reads what is left of its deadline, which is never the same twice. */
 function timeoutView(timeoutMs: number | undefined): Json {
   return timeoutMs === undefined ? null : "set";
-}
-
-/** protocol-headers, field-joining and binary-padding. */
-function metadataView(metadata: Metadata): Json {
-  const own = metadata.filter(([name]) => !PROTOCOL_HEADERS.has(name.toLowerCase()));
-  return Object.fromEntries(
-    [...readMetadata(own)]
-      .sort(([a], [b]) => (a < b ? -1 : 1))
-      .map(([name, values]) => [name, TRACE_CONTEXT_HEADERS.has(name) ? "set" : joinValues(values)]),
-  );
 }

@@ -44,7 +44,8 @@ async function playAndJudge<Context>(name: string, options: ParityOptions<Contex
   const path = waiverPath(options);
   const judge = new Judge({ waivers: path ? (await import("../judge/waiver-file.js")).readWaiverFile(path) : [] });
   const secrets = new Secrets();
-  for (const value of options.secrets ?? []) secrets.add(value ?? "");
+  for (const value of options.secrets ?? []) secrets.add(String(value ?? ""));
+  secrets.learnEnvironment(process.env);
   const play = player(options, secrets);
 
   const runs: RunRecord[] = [];
@@ -57,15 +58,14 @@ async function playAndJudge<Context>(name: string, options: ParityOptions<Contex
   }
 
   const { normalisers } = options;
+  const comparedHeaders = options.compareHeaders?.map((header) => header.toLowerCase());
   const planned: PlannedCase = {
-    case: { name, suite: name, subject: name, normalisers, timingSensitive: false },
+    case: { name, suite: name, subject: name, normalisers, comparedHeaders, timingSensitive: false },
     runs,
   };
-  const offer = (): Repeat[] => {
-    // A later attempt may have revealed as a credential what an earlier one holds in the clear.
-    for (const attempt of attempts) attempt.outcome = secrets.redact(attempt.outcome);
-    return judge.offer(planned, attempts);
-  };
+  // A later attempt may reveal as a credential what an earlier one holds.
+  const hidden = (): Attempt[] => attempts.map((each) => ({ ...each, outcome: secrets.hideIn(each.outcome, false) }));
+  const offer = (): Repeat[] => judge.offer(planned, hidden());
   for (let repeats = offer(); repeats.length > 0; repeats = offer()) {
     for (const [transport, factory] of transports) {
       const pace = repeats.find(({ run }) => run.name === transport)?.pace;
@@ -75,7 +75,7 @@ async function playAndJudge<Context>(name: string, options: ParityOptions<Contex
   const alone = runs.filter(({ skipped }) => !skipped).length === 1;
   return {
     ...judge.finish(alone ? ["only one transport could play the scenario, so nothing was compared"] : []),
-    attempts,
+    attempts: hidden(),
   };
 }
 
@@ -83,8 +83,8 @@ function player<Context>(
   options: ParityOptions<Context>,
   secrets: Secrets,
 ): (name: string, factory: TransportFactory<Context>) => Promise<Outcome> {
-  return async (name, factory) =>
-    playScenario<Context>({
+  return async (name, factory) => {
+    const outcome = await playScenario<Context>({
       telemetry: options.telemetry ? await collectInMemory() : undefined,
       open: () => factory(serviceOf(options)),
       scenario: (stage) => locatingErrors(() => options.scenario({ ...stage, name })),
@@ -93,6 +93,9 @@ function player<Context>(
       registry: options.registry,
       secrets,
     });
+    secrets.learnFrom(outcome, false);
+    return outcome;
+  };
 }
 
 /** An outcome keeps only an error's message, so the line of the test that threw goes into that. */

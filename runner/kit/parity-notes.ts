@@ -1,3 +1,4 @@
+import { excusedLines } from "../report/excused.js";
 import type { ParityResult } from "./check-parity.js";
 
 /** What a result leaves out, one line each, so that nothing is ignored silently. */
@@ -12,6 +13,7 @@ export function notesOn({ verdicts, attempts, findings, normalisers }: ParityRes
     ...findings.flatMap(({ waived, differences }) =>
       waived ? [`waived ${differences[0].path}: ${waived.reason}`] : [],
     ),
+    ...excusedLines(verdicts).map((line) => `excused as late: ${line}`),
     ...normalisers.map(({ reason, ...rule }) => `${Object.entries(rule).flat().join(" ")}: ${reason}`),
   ];
 }

@@ -18,10 +18,12 @@ export interface ParityOptions<Context = unknown> extends Partial<Service> {
   telemetry?: boolean;
   /** Masks and other carve-outs, each with its reason. */
   normalisers?: UserNormaliser[];
+  /** Headers to compare although they usually belong to the transport, such as `vary`, `host` and those of CORS. */
+  compareHeaders?: readonly string[];
   /** A waiver file. A relative path starts at the working directory. */
   waivers?: string | URL;
-  /** Values to keep out of results and messages, besides those of credential headers. */
-  secrets?: readonly (string | undefined)[];
+  /** Values to keep out of results and messages, besides the credentials that are recognised. */
+  secrets?: readonly (string | number | undefined)[];
   /** Types of error details and `Any` fields that the service's own schema does not import. */
   registry?: Registry;
   /** The limit for the scenario on each transport. By default 5000. */
@@ -38,6 +40,7 @@ const OPTION_NAMES: Record<keyof ParityOptions, true> = {
   transports: true,
   telemetry: true,
   normalisers: true,
+  compareHeaders: true,
   waivers: true,
   secrets: true,
   registry: true,
@@ -55,6 +58,9 @@ export function checkOptions<Context>(options: ParityOptions<Context>): void {
   const { timeoutMs = 1 } = options;
   if (!(timeoutMs > 0 && timeoutMs <= LONGEST_TIMER_MS)) {
     throw new TypeError(`\`timeoutMs\` must be from 1 to ${LONGEST_TIMER_MS}, and is ${timeoutMs}`);
+  }
+  for (const key of ["secrets", "compareHeaders"] as const) {
+    if (!Array.isArray(options[key] ?? [])) throw new TypeError(`\`${key}\` must be a list`);
   }
   options.normalisers?.forEach(checkNormaliser);
 }

@@ -34,12 +34,10 @@ export interface Play<Context = unknown> extends RecorderOptions {
 
 /**
  * Plays a scenario on one transport, and never throws. `refused` means that it opened a bidirectional stream on a
- * transport without them. The outcome is redacted if `secrets` is given.
+ * transport without them. The outcome still holds the secrets.
  */
-export async function playScenario<Context>(play: Play<Context>): Promise<Outcome> {
-  const outcome = await openAndPlay(play).catch(errored);
-  if (outcome.kind === "observed") play.secrets?.learn(outcome.observation);
-  return play.secrets?.redact(outcome) ?? outcome;
+export function playScenario<Context>(play: Play<Context>): Promise<Outcome> {
+  return openAndPlay(play).catch(errored);
 }
 
 async function openAndPlay<Context>(play: Play<Context>): Promise<Outcome> {
@@ -71,7 +69,7 @@ async function record<Context>(play: Play<Context>, session: TransportSession<Co
   const stage: Stage<Context> = {
     transport: recorder.transport(),
     step: (name) => recorder.transport(name),
-    unrecorded: session.transport,
+    unrecorded: recorder.unrecorded(),
     context: session.context as Context,
     signal: over.signal,
   };

@@ -16,12 +16,20 @@ const JOURNAL_CLOSE_MS = 1000;
 const LATE_ARRIVAL_MS = 100;
 
 type HeadersInit = ConstructorParameters<typeof Headers>[0];
+type Start = [method: DescMethod, signal: AbortSignal | undefined, timeoutMs: number | undefined, header: HeadersInit];
+
+/** A call's record, and what the call is made with. */
+interface Begun {
+  record: CallRecord;
+  signal: AbortSignal | undefined;
+  header: HeadersInit;
+}
 
 export interface RecorderOptions {
   /** Types of error details and `Any` fields that the called service's file does not import. */
   registry?: Registry;
-  /** Learns the credentials that calls carry, which the observation shows only where there is a journal. */
-  secrets?: Secrets;
+  /** Learns the credentials that calls carry, also where the observation does not show them. */
+  secrets: Secrets;
 }
 
 /** Records every call made through the transports that it hands out, in the order in which they start. */
@@ -39,10 +47,23 @@ export class Recorder {
   }
 
   transport(step?: string): Transport {
+    return this.#watching((...start) => this.#begin(step, ...start));
+  }
+
+  /** Its calls go out as they are and are not kept, but a login made through it gives its secrets away too. */
+  unrecorded(): Transport {
+    return this.#watching((method, signal, timeoutMs, header) => ({
+      record: this.#newRecord(undefined, method, timeoutMs, new Headers(header)),
+      signal,
+      header,
+    }));
+  }
+
+  #watching(begin: (...start: Start) => Begun): Transport {
     const inner = this.#session.transport;
     return {
       unary: async (method, callerSignal, timeoutMs, callerHeader, input, values) => {
-        const { record, signal, header } = this.#begin(method, step, callerSignal, callerHeader);
+        const { record, signal, header } = begin(method, callerSignal, timeoutMs, callerHeader);
         record.sent(input);
         const response = await watch(record, () => inner.unary(method, signal, timeoutMs, header, input, values));
         record.opened(response.header);
@@ -51,7 +72,7 @@ export class Recorder {
         return response;
       },
       stream: async (method, callerSignal, timeoutMs, callerHeader, input, values) => {
-        const { record, signal, header } = this.#begin(method, step, callerSignal, callerHeader);
+        const { record, signal, header } = begin(method, callerSignal, timeoutMs, callerHeader);
         const requests = tap(input, { item: (message) => record.sent(message) });
         const response = await watch(record, () => inner.stream(method, signal, timeoutMs, header, requests, values));
         record.opened(response.header);
@@ -93,21 +114,20 @@ export class Recorder {
     this.#stopped.abort();
   }
 
-  #begin(
-    method: DescMethod,
-    step: string | undefined,
-    callerSignal: AbortSignal | undefined,
-    callerHeader: HeadersInit,
-  ): { record: CallRecord; signal: AbortSignal; header: Headers } {
+  #newRecord(step: string | undefined, method: DescMethod, timeoutMs: number | undefined, header: Headers): CallRecord {
+    const { secrets } = this.#options;
     const reachable = typesReachableFrom(method.parent.file);
     const registry = this.#options.registry ? createRegistry(reachable, this.#options.registry) : reachable;
-    const record = new CallRecord(method, step, registry);
-    this.#records.push(record);
+    secrets.learnHeaders(snapshotMetadata(header));
+    return new CallRecord(method, step, timeoutMs, registry, secrets);
+  }
 
+  #begin(step: string | undefined, ...[method, callerSignal, timeoutMs, callerHeader]: Start): Begun {
     const header = new Headers(callerHeader);
-    this.#options.secrets?.learn(snapshotMetadata(header));
+    const record = this.#newRecord(step, method, timeoutMs, header);
+    this.#records.push(record);
     if (this.#session.journal !== false) {
-      const slot = { registry, runs: record.handlerRuns, changed: () => this.#journals.notify() };
+      const slot = { registry: record.registry, runs: record.handlerRuns, changed: () => this.#journals.notify() };
       header.set(CALL_HEADER, openSlot(slot, this.#stopped.signal));
     }
     return { record, header, signal: this.#linkedSignal(record, callerSignal) };
@@ -123,6 +143,11 @@ export class Recorder {
     onAbort(this.#stopped.signal, () => call.abort());
     return call.signal;
   }
+}
+
+/** For calls that go before a scenario. */
+export function unrecorded(session: TransportSession, options: RecorderOptions): Transport {
+  return new Recorder(session, options).unrecorded();
 }
 
 function onAbort(signal: AbortSignal | undefined, listener: () => void): void {

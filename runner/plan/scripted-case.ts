@@ -16,6 +16,7 @@ import { INPUT_ENDS, ScriptedCallReader } from "../recording/scripted-call.js";
 import { deriveResult } from "./expectation.js";
 import type { Extension, Role } from "./implementation.js";
 import { endangersConnection } from "./own-connection.js";
+import { isTimed, racesOf } from "./races.js";
 import { type Script, scriptOf } from "./script.js";
 import type { Suite } from "./suite-file.js";
 
@@ -63,6 +64,14 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
     server: script.raw || Boolean(testCase.serverScript),
   };
   const sizeLimited = suite.definition.reliesOnMessageReceiveLimit || testCase.expandRequests.length > 0;
+  const replyDelays = script.delayMs * Math.max(1, script.data.length);
+  const scriptedMs =
+    requestDelayMs * request.requestMessages.length +
+    Math.max(replyDelays, cancelAfterMs) +
+    (readStall?.durationMs ?? 0);
+  const expectation = expectationOf(testCase, request, script, reader, suite);
+  const mayBeRefused = sizeLimited && (expectation === undefined || expectation.error !== undefined);
+  const races = racesOf(testCase, request, { scriptedMs, mayBeRefused });
   const record: CaseRecord = {
     name: caseName(suite, testCase),
     suite: suite.definition.name,
@@ -73,21 +82,16 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
       timeoutMs,
       exactTimeout: clientScript?.timeoutHeader === undefined ? undefined : true,
       abruptCancel: cancelsAbruptly(request),
+      races,
       raw: script.raw || rawRequest !== undefined,
       sizeLimited,
       scriptedErrorCode: script.error && codeName(script.error.code),
       requestHeaderNames: request.requestHeaders.map(({ name }) => name.toLowerCase()),
     },
-    expectation: expectationOf(testCase, request, script, reader, suite),
+    expectation,
     expectedJournal: journalExpectationOf(testCase),
-    timingSensitive:
-      Boolean(cancel ?? readStall ?? clientScript ?? testCase.serverScript) ||
-      timeoutMs !== undefined ||
-      requestDelayMs > 0 ||
-      // A server may refuse an upload and close the connection while the client is still writing.
-      sizeLimited,
+    timingSensitive: races.length > 0 || isTimed(testCase, request),
   };
-  const replyDelays = script.delayMs * Math.max(1, script.data.length);
   const extensions = (wire: boolean, flowControl: boolean): Extension[] => [
     ...(wire ? (["wire"] as const) : []),
     ...(flowControl ? (["flow-control"] as const) : []),
@@ -97,10 +101,7 @@ export function scriptedCase(suite: Suite, testCase: TestCase): ScriptedCase {
     testCase,
     request,
     encodedRequest: toBinary(ClientCompatRequestSchema, withDirections(request, testCase, script)),
-    scriptedMs:
-      requestDelayMs * request.requestMessages.length +
-      Math.max(replyDelays, cancelAfterMs) +
-      (readStall?.durationMs ?? 0),
+    scriptedMs,
     breaksConnection: breaksConnection(testCase),
     calledTwice: Boolean(testCase.serverScript?.parting),
     reader,

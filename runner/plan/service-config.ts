@@ -15,6 +15,11 @@ export const headersSchema = z
   .default({})
   .describe("Request headers. `${env:NAME}` is a secret from the environment, and null removes an inherited header.");
 
+export const compareHeadersSchema = z
+  .array(z.string().min(1).toLowerCase())
+  .default([])
+  .describe("Headers to compare although they usually belong to the transport, such as vary, host and those of CORS.");
+
 function isRegularExpression(text: string): boolean {
   try {
     return Boolean(new RegExp(text));
@@ -81,6 +86,11 @@ export const serviceSchema = z
     suites: paths.default([]).describe("Files of scenarios, or folders of them."),
     headers: headersSchema,
     normalisers: normalisersSchema,
+    compareHeaders: compareHeadersSchema,
+    secrets: z
+      .array(z.union([z.string(), z.number()]))
+      .default([])
+      .describe("Further values to keep out of recordings and reports, each written out or as `${env:NAME}`."),
     telemetry: z.boolean().default(false).describe("Also compare OpenTelemetry spans and metrics."),
   })
   .superRefine((service, context) => {

@@ -1,9 +1,19 @@
 // The file that a recording is written to. An earlier file there outlives a run that has no result or cannot be written.
-import { openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { InputError } from "../input/input-error.js";
 
 export class Destination {
-  readonly descriptor: number;
+  private descriptor: number;
   /** The earlier file's path, and where the one of the two files is that is not at that path. */
   private swap: { target: string; draft: string; backup?: string } | undefined;
 
@@ -21,6 +31,24 @@ export class Destination {
 
   write(bytes: Buffer): void {
     this.guarded(() => writeFileSync(this.descriptor, bytes));
+  }
+
+  /** Puts what `writeAll` writes in place of all that was written. What was written goes even if that fails. */
+  replace(writeAll: () => void): void {
+    const current = this.swap?.backup ? this.swap.target : (this.swap?.draft ?? realpathSync(this.path));
+    const next = `${current}.${process.pid}.next`;
+    const old = this.descriptor;
+    try {
+      this.descriptor = this.guarded(() => openSync(next, "w", fstatSync(old).mode));
+      writeAll();
+      this.guarded(() => renameSync(next, current));
+    } catch (error) {
+      rmSync(next, { force: true });
+      ftruncateSync(old);
+      throw error;
+    } finally {
+      closeSync(old);
+    }
   }
 
   /** From the first result on, a crash must not leave the earlier file to pass for this run's. */

@@ -38,6 +38,11 @@ export interface Call {
   messages: Json[];
   trailers: Metadata;
   error?: CallError;
+  /**
+   * For a scenario's call that ended as `canceled` or `deadline_exceeded`. Null says that nobody cancelled it and no
+   * deadline had passed, so the server chose the code. Older recordings do not say.
+   */
+  interruption?: Interruption | null;
   httpStatus?: number;
   /** Says which of the caller's message objects changed after they were passed, as happens when both sides share them. */
   mutated?: string;
@@ -46,6 +51,23 @@ export interface Call {
   complaints?: Complaint[];
   /** The decoded HTTP exchange. */
   trace?: string[];
+}
+
+/** A cancel, or a deadline that passed. Times are from the start of the call. */
+export interface Interruption {
+  afterMs: number;
+  firstReplyMs?: number;
+  lastReplyMs?: number;
+}
+
+/** The codes that a cancel or a deadline gives. A handler may return them too. */
+export function isInterruptionCode(code: Json | undefined): boolean {
+  return code === "canceled" || code === "deadline_exceeded";
+}
+
+/** A call that failed before any reply. Libraries give its headers and trailers as one bag. */
+export function failedOutright(call: Pick<Call, "messages"> & { error?: object }): boolean {
+  return call.error !== undefined && call.messages.length === 0;
 }
 
 /** A reply of the conformance service. Bytes are given as text where they are text. */

@@ -19,16 +19,24 @@ export interface Place {
 export class Recording {
   readonly cases: { plan: Place; attempts: Place[] }[] = [];
   readonly blobs: Map<string, Place> = new Map();
-  /** Faults that belong to no single run. */
-  readonly faults: string[] = [];
+  private readonly storedFaults: string[] = [];
   /** Set by the last line, so a recording without it was cut short. */
   durationMs: number | undefined;
 
   constructor(
     readonly path: string,
     readonly descriptor: number,
-    readonly header: Header,
+    private readonly storedHeader: Header,
   ) {}
+
+  get header(): Header {
+    return this.storedHeader;
+  }
+
+  /** Faults that belong to no single run. */
+  get faults(): string[] {
+    return this.storedFaults;
+  }
 
   /** Says that the recording was cut short, if it was. */
   get incompleteness(): string | undefined {

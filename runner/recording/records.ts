@@ -31,7 +31,9 @@ export interface CaseRecord {
   expectedJournal?: JournalExpectation;
   /** The user's carve-outs that apply to this case. */
   normalisers?: UserNormaliser[];
-  /** Load can change what this case shows, so a failure is repeated alone before it counts. */
+  /** Headers that are compared in this case although they usually belong to the transport, in lower case. */
+  comparedHeaders?: string[];
+  /** Load can change what this case shows, so a failure that lateness explains is repeated alone before it counts. */
   timingSensitive: boolean;
   /** Repeating the case could change data that is not ours. */
   neverRepeat?: boolean;
@@ -49,6 +51,8 @@ export interface ScriptedCall {
   exactTimeout?: true;
   /** The cancel follows the request so closely that what the handler sees of the call is a race. */
   abruptCancel: boolean;
+  /** Older recordings do not say, and a case of theirs that is sensitive to timing may have any. */
+  races?: Race[];
   /** The bytes on the wire are written out, so runs compare within a protocol. */
   raw: boolean;
   /** The outcome turns on a message's encoded size, so runs compare within a codec. */
@@ -58,6 +62,14 @@ export interface ScriptedCall {
   /** The names of the headers that the case sends, in lower case. */
   requestHeaderNames: string[];
 }
+
+/**
+ * What a call's progress races with.
+ * - `interruption`: a cancel, or a deadline near enough for load to reach.
+ * - `break`: a reset, a lost connection or a refusal, which fails the call wherever it has got to.
+ * - `parting`: the server leaves between two calls, and the client may not have noticed yet.
+ */
+export type Race = "interruption" | "break" | "parting";
 
 export interface Expectation {
   level: Exclude<Level, "parity">;
@@ -136,7 +148,7 @@ export type Outcome =
   /** Nothing could be observed, through a fault of a program or of the set-up. */
   | { kind: "errored"; message: string; unsent?: boolean };
 
-/** How much else was going on. A failure under load is set aside by a pass in a calmer attempt. */
+/** How much else was going on. A failure that lateness explains is set aside by a calmer attempt. */
 export type Pace = "full" | "quiet" | "alone";
 
 export interface Attempt {

@@ -1,65 +1,47 @@
 import { createHash } from "node:crypto";
-import { Destination } from "./destination.js";
 import type { Header } from "./header.js";
-import { BLOB_MARK, BLOB_MARK_IN_JSON, type Place, Recording } from "./recording.js";
+import { BLOB_MARK, BLOB_MARK_IN_JSON, type Place, type Recording } from "./recording.js";
 import type { Attempt, PlannedCase } from "./records.js";
 import { Seals } from "./seal.js";
-import { Secrets } from "./secrets.js";
 
 const SHORTEST_BLOB = 2048;
 
 /** Writes each line as it comes, so that a crash loses nothing that was already known. */
 export class RecordingWriter {
-  readonly recording: Recording;
-  private readonly destination: Destination;
   private readonly seals = new Seals();
   private size = 0;
   private lines = 0;
 
+  /** `index` is told where each line is. */
   constructor(
-    path: string,
-    header: Header,
-    private readonly secrets: Secrets,
-  ) {
-    // The rest of the header is the format's own, and a short secret must not rewrite it.
-    const safe = { ...header, invocation: secrets.redact(header.invocation) };
-    this.destination = new Destination(path);
-    this.recording = new Recording(path, this.destination.descriptor, safe);
-    this.append(JSON.stringify(safe));
+    private readonly index: Pick<Recording, "cases" | "blobs">,
+    private readonly write: (bytes: Buffer) => void,
+  ) {}
+
+  /** The reader knows a recording by its first two keys. */
+  addHeader({ format, version, ...rest }: Header): void {
+    this.append(JSON.stringify({ format, version, ...rest }));
   }
 
-  addPlan(cases: PlannedCase[]): void {
-    // A credential that a case sends has to get the same label in the expectation as in what is observed.
-    for (const { case: record } of cases) if (record.expectation) this.secrets.learn(record.expectation);
-    for (const { case: record, runs } of cases) {
-      const safe = { ...record, expectation: this.secrets.redact(record.expectation) };
-      const plan = this.appendWithBlobs({ plan: this.recording.cases.length, case: safe, runs });
-      this.recording.cases.push({ plan, attempts: [] });
-    }
+  addCase({ case: record, runs }: PlannedCase): void {
+    const plan = this.appendWithBlobs({ plan: this.index.cases.length, case: record, runs });
+    this.index.cases.push({ plan, attempts: [] });
   }
 
-  addAttempt(caseIndex: number, { run, pace, outcome }: Attempt): void {
+  /** Gives the attempt as JSON text. */
+  addAttempt(caseIndex: number, { run, pace, outcome }: Attempt): string {
     const line = { attempt: caseIndex, run, pace, outcome };
     const plain = JSON.stringify(line);
-    if (outcome.kind === "observed" && Secrets.mayTeach(plain)) this.secrets.learn(outcome.observation);
-    const safe = this.secrets.redact(outcome);
-    const place =
-      safe === outcome ? this.appendWithBlobs(line, plain) : this.appendWithBlobs({ ...line, outcome: safe });
-    this.recording.cases[caseIndex]?.attempts.push(place);
-    this.destination.takePlace();
+    this.index.cases[caseIndex]?.attempts.push(this.appendWithBlobs(line, plain));
+    return plain;
   }
 
-  addFault(message: string): void {
-    const fault = this.secrets.redact(message);
-    if (this.recording.faults.includes(fault)) return;
-    this.recording.faults.push(fault);
+  addFault(fault: string): void {
     this.append(JSON.stringify({ fault }));
   }
 
   end(durationMs: number): void {
-    this.recording.durationMs = durationMs;
     this.append(JSON.stringify({ end: true, durationMs }));
-    this.destination.takePlace();
   }
 
   private appendWithBlobs(content: object, plain: string = JSON.stringify(content)): Place {
@@ -74,13 +56,13 @@ export class RecordingWriter {
   private stow(text: string): string {
     // UTF-16, since in UTF-8 two strings with different lone surrogates would hash alike.
     const hash = createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
-    this.recording.blobs.getOrInsertComputed(hash, () => this.append(JSON.stringify({ blob: hash, text })));
+    this.index.blobs.getOrInsertComputed(hash, () => this.append(JSON.stringify({ blob: hash, text })));
     return BLOB_MARK + hash;
   }
 
   private append(json: string): Place {
     const bytes = this.seals.seal(json);
-    this.destination.write(bytes);
+    this.write(bytes);
     const place = { offset: this.size, length: bytes.length, line: ++this.lines };
     this.size += bytes.length;
     return place;

@@ -27,6 +27,7 @@ export function* jsonReport({ header, judgement, durationMs }: Report): Generato
     findings: judgement.findings.map((finding) => findingJson(finding, header)),
     problems,
     staleWaivers: staleWaivers.map(({ source, reason }) => ({ source, reason })),
+    excused: judgement.verdicts.flatMap(({ name, excused }) => (excused ? [{ run: name, differences: excused }] : [])),
     notCompared: { alone: notCompared, withoutJournal, blindSpots, normalisers },
   };
   yield `${JSON.stringify(summary, null, 2).slice(0, -2)},\n  "tests": [`;

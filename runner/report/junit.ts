@@ -1,12 +1,13 @@
 // `--junit`: a test suite per suite, and a test case per run. It is written in pieces, so memory does not grow with it.
 import { begin } from "xmlbuilder";
 import { failsTheRun, type Verdict } from "../judge/finding.js";
+import { excusedText } from "./excused.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import { staleText, verdictText } from "./summary.js";
 import { clipped, firstLine, inert, inertLines } from "./text.js";
 
-type Entry = Pick<Verdict, "name" | "case" | "outcome" | "reason" | "missed" | "findings">;
+type Entry = Pick<Verdict, "name" | "case" | "outcome" | "reason" | "missed" | "findings" | "excused">;
 type Result = "failure" | "error" | "skipped";
 
 const RESULTS: Record<Verdict["outcome"], Result | undefined> = {
@@ -70,5 +71,6 @@ function explanation(entry: Entry, { header }: Report): string {
     ...(failsTheRun(finding) && finding.rule ? [`Rule: ${finding.rule}`] : []),
     ...(failsTheRun(finding) ? [`Repeat: ${repeatCommand(finding, header)}`] : []),
   ]);
-  return [verdictText(entry), ...new Set(advice)].join("\n");
+  const late = entry.excused ? [`Excused as late: ${excusedText(entry.excused)}`] : [];
+  return [verdictText(entry), ...late, ...new Set(advice)].filter(Boolean).join("\n");
 }

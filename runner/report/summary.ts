@@ -3,6 +3,7 @@ import { TRANSPORTS } from "../contract/transports.js";
 import { type Finding, failsTheRun, type Judgement, type Verdict } from "../judge/finding.js";
 import type { Header } from "../recording/header.js";
 import type { Waiver } from "../recording/waiver.js";
+import { EXCUSED_TITLE, excusedLines } from "./excused.js";
 import { tally } from "./tally.js";
 import { count } from "./text.js";
 
@@ -15,12 +16,14 @@ export function standingOf(finding: Finding): Standing {
 export function totalLines({ findings, verdicts, staleWaivers, problems }: Judgement): string[] {
   const { passed, known, failed, errored, skipped } = tally(verdicts);
   const amount = (standing: Standing): number => findings.filter((each) => standingOf(each) === standing).length;
+  const late = verdicts.filter(({ excused }) => excused).length;
   const causes = [
     `${amount("failing")} failing`,
     count(amount("warning"), "warning"),
     `${amount("waived")} waived`,
     ...(staleWaivers.length > 0 ? [count(staleWaivers.length, "stale waiver")] : []),
     ...(problems.length > 0 ? [count(problems.length, "error")] : []),
+    ...(late > 0 ? [`${count(late, "run")} excused as late`] : []),
   ];
   return [
     `Runs: ${passed} passed, ${failed} failed, ${errored} errored, ${known} waived, ${skipped} skipped`,
@@ -104,6 +107,7 @@ export function normaliserLines({ normalisers }: Judgement): string[] {
 export function caveatsOf(judgement: Judgement): { title: string; lines: string[] }[] {
   return [
     { title: "Skipped", lines: skipLines(judgement) },
+    { title: EXCUSED_TITLE, lines: excusedLines(judgement.verdicts) },
     { title: "Not observed", lines: unobservedLines(judgement) },
     { title: "Ignored by the project's normalisers", lines: normaliserLines(judgement) },
   ].filter(({ lines }) => lines.length > 0);

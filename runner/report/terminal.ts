@@ -1,5 +1,6 @@
 // The report that ends `run` and `report`.
 import { type Finding, failsTheRun, type Verdict } from "../judge/finding.js";
+import { EXCUSED_TITLE, excusedLines } from "./excused.js";
 import { findingText, findingTitle } from "./finding-text.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
@@ -44,6 +45,7 @@ export function causeBlocks({ judgement, header }: Report, findings: Finding[], 
   const text = (finding: Finding): string =>
     findingText(finding, { style, repeat: repeatCommand(finding, header), waiverFile: header.waiverFile });
   return [
+    list(EXCUSED_TITLE, excusedLines(judgement.verdicts), style),
     ...shown.filter((finding) => !failsTheRun(finding)).map(text),
     ...shown.filter(failsTheRun).map(text),
     open.length > shown.length

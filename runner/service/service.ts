@@ -27,6 +27,7 @@ export interface Schema {
 export class Service {
   readonly scope: Scope;
   readonly headers: Template<HeaderValues>;
+  readonly secrets: Template<string[]>;
   readonly url: Template<string> | undefined;
   /** The variables that every step has. */
   readonly variables: string[];
@@ -37,10 +38,13 @@ export class Service {
     readonly config: ServiceConfig,
     readonly project: Project,
   ) {
-    const [url, headers] = ["url", "headers"].map((key) => project.file.nodeAt(["services", name, key]));
+    const [url, headers, secrets] = ["url", "headers", "secrets"].map((key) =>
+      project.file.nodeAt(["services", name, key]),
+    );
     this.scope = new Scope(project.file, []);
     this.url = url && this.scope.text(url);
     this.headers = this.scope.headers(headers);
+    this.secrets = this.scope.words(secrets);
     this.variables = ["node", "transport", ...(this.isRemote ? ["url"] : []), ...(config.server ? ["tmp"] : [])];
   }
 
@@ -67,6 +71,7 @@ export class Service {
       transports: [...new Set(config.transports ?? (this.isRemote ? own : known))],
       withoutBidi: builtIn.filter((transport) => transport.endsWith("-h1")),
       normalisers: [...project.config.normalisers, ...config.normalisers],
+      comparedHeaders: config.compareHeaders,
       neverRepeat: config.url !== undefined,
       timingSensitive: config.telemetry && this.isRemote,
       server: config.server && { ...config.server, name, folder: resolve(project.folder, config.server.folder) },

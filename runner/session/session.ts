@@ -8,9 +8,9 @@ import type { Repeat } from "../judge/repeats.js";
 import { takeShard } from "../plan/shard.js";
 import { describeSchemas } from "../recording/descriptors.js";
 import { FORMAT, FORMAT_VERSION, type Header, type RunDescription, type Shard } from "../recording/header.js";
+import { LiveRecording } from "../recording/live-recording.js";
 import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
 import { Secrets } from "../recording/secrets.js";
-import { RecordingWriter } from "../recording/writer.js";
 import type { Progress } from "../report/progress.js";
 import type { Report } from "../report/report.js";
 import { judgeRecordings } from "./judging.js";
@@ -48,8 +48,8 @@ export async function runSession(
   const cases = shard ? shard.positions.flatMap((position) => whole[position] ?? []) : whole;
   const schemas = workloads.flatMap((workload) => workload.schemas);
   const plan = cases.map(({ planned }) => planned);
-  const writer = startRecording({ plan, schemas, shard }, description, options);
-  return new Session(cases, writer, options.progress).run(workloads);
+  const recording = startRecording({ plan, schemas, shard }, description, options);
+  return new Session(cases, recording, options.progress).run(workloads);
 }
 
 /** Writes the header and the plan. */
@@ -57,7 +57,7 @@ export function startRecording(
   { plan, schemas, shard }: { plan: PlannedCase[]; schemas: Workload["schemas"]; shard?: Shard },
   description: RunDescription,
   options: SessionOptions,
-): RecordingWriter {
+): LiveRecording {
   const header: Header = {
     format: FORMAT,
     version: FORMAT_VERSION,
@@ -70,9 +70,9 @@ export function startRecording(
     ...description,
     descriptors: options.record ? describeSchemas(schemas) : "",
   };
-  const writer = new RecordingWriter(options.record ?? temporaryFile(), header, options.secrets ?? new Secrets());
-  writer.addPlan(plan);
-  return writer;
+  // The judge reads from a file whether or not one is kept, so that memory does not grow with the run.
+  const spool = join(temporaryFolder("recording"), "recording.jsonl");
+  return new LiveRecording(spool, header, plan, options.secrets ?? new Secrets(), options.record);
 }
 
 class Session {
@@ -81,7 +81,7 @@ class Session {
 
   constructor(
     cases: { planned: PlannedCase; workload: Workload }[],
-    private readonly writer: RecordingWriter,
+    private readonly recording: LiveRecording,
     private readonly progress: Progress | undefined,
   ) {
     for (const [caseIndex, { planned, workload }] of cases.entries()) {
@@ -90,7 +90,7 @@ class Session {
   }
 
   async run(workloads: Workload[]): Promise<Report> {
-    const { recording } = this.writer;
+    const { recording } = this;
     const { header } = recording;
     const rules = { ...header.rules, oneShard: header.shard !== undefined };
     const judge = new Judge(rules);
@@ -103,16 +103,16 @@ class Session {
       this.progress?.end();
     }
     const durationMs = Math.round(performance.now() - this.began);
-    this.writer.end(durationMs);
+    this.recording.end(durationMs);
     // Repeats settle cases out of order, and the findings have to be those that `report` gives.
     return repeated
       ? judgeRecordings([recording], rules)
-      : { header, judgement: judge.finish(recording.faults), durationMs };
+      : { header: recording.header, judgement: judge.finish(recording.faults), durationMs };
   }
 
   /** Offers the judge every case until it has taken them all. Says whether any run had to be repeated. */
   private async settle(judge: Judge): Promise<boolean> {
-    const { recording } = this.writer;
+    const { recording } = this;
     const offer = (index: number): Repeat[] => {
       const { planned, attempts } = recording.readCase(index);
       return judge.offer(planned, attempts);
@@ -141,16 +141,11 @@ class Session {
     return {
       attempt: ({ name }, outcome) => {
         const home = this.homes.get(name);
-        if (home) this.writer.addAttempt(home.caseIndex, { run: name, pace, outcome });
+        if (home) this.recording.addAttempt(home.caseIndex, { run: name, pace, outcome });
         this.progress?.advance();
       },
-      fault: (message) => this.writer.addFault(message),
+      fault: (message) => this.recording.addFault(message),
       notice: (message) => this.progress?.notice(message),
     };
   }
-}
-
-/** The judge reads from a file whether or not one is kept, so that memory does not grow with the run. */
-function temporaryFile(): string {
-  return join(temporaryFolder("recording"), "recording.jsonl");
 }

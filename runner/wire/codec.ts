@@ -37,7 +37,7 @@ export function decodeMessage<D extends DescMessage>(codec: CodecName, schema: D
   try {
     return codec === "proto" ? fromBinary(schema, data) : fromJsonString(schema, strictUtf8.decode(data), JSON_OPTIONS);
   } catch (error) {
-    const reason = (error as Error).message.slice(0, 200);
+    const reason = (error as Error).message.replace(/(?<=^.{200}).+/s, "...");
     throw new Violation("message-codec", `a message is no ${schema.name} in ${codec}: ${reason}`, Code.INTERNAL);
   }
 }

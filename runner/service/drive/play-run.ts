@@ -1,6 +1,7 @@
 // One run: a scenario, on one side and one transport, against a server that is ready.
 
 import type { Registry } from "@bufbuild/protobuf";
+import type { Transport } from "@connectrpc/connect";
 import type { Launch } from "../../drive/child.js";
 import type { TransportSession } from "../../observe/session.js";
 import { LONGEST_TIMER_MS } from "../../plan/service-config.js";
@@ -39,6 +40,7 @@ export async function playRun(setting: Setting, run: Run, visit: Visit): Promise
   const { steps, reset = [] } = run.scenario;
   const timeoutMs = setting.patient ? LONGEST_TIMER_MS : run.scenario.timeoutMs;
   const props = propsOf(setting, run, visit);
+  const options = { registry: setting.hostRegistry, secrets: setting.secrets };
   const over = new AbortController();
   let player: StepPlayer | undefined;
   let collected: (() => Promise<Telemetry>) | undefined;
@@ -46,7 +48,7 @@ export async function playRun(setting: Setting, run: Run, visit: Visit): Promise
   const open = async (): Promise<TransportSession> => {
     const session = await setting.open(run.transport, visit.url);
     try {
-      if (reset.length > 0) await playReset(props, session, reset, over.signal);
+      if (reset.length > 0) await playReset(props, setting.host.unrecorded(session, options), reset, over.signal);
       collected = await visit.collect?.(reset.length > 0);
     } catch (error) {
       await session.close?.();
@@ -65,7 +67,7 @@ export async function playRun(setting: Setting, run: Run, visit: Visit): Promise
     telemetry: visit.collect && (() => (collected as () => Promise<Telemetry>)()),
     timeoutMs: timeoutMs ?? usualLimit(steps),
     setUpTimeoutMs: Math.max(timeoutMs ?? 0, usualLimit(reset)),
-    registry: setting.hostRegistry,
+    ...options,
   });
   over.abort();
   if (outcome.kind === "refused") {
@@ -77,24 +79,18 @@ export async function playRun(setting: Setting, run: Run, visit: Visit): Promise
 }
 
 function propsOf(setting: Setting, { transport, side }: Run, { url, tmp, env }: Visit): Props {
-  const { host, hostRegistry, headers, secrets } = setting;
+  const { host, hostRegistry, headers } = setting;
   const given = { node: process.execPath, transport, url: url ?? "", tmp: tmp ?? "", side: side?.name ?? "" };
   return {
     values: new Map([...setting.values, ...Object.entries(given)]),
     headers,
     side: side && launchWith(side.launch, given),
     env,
-    secrets,
     call: (through, order) => host.makeCall(through, hostRegistry, order),
   };
 }
 
-async function playReset(
-  props: Props,
-  { transport }: TransportSession,
-  reset: Step[],
-  signal: AbortSignal,
-): Promise<void> {
+async function playReset(props: Props, transport: Transport, reset: Step[], signal: AbortSignal): Promise<void> {
   const player = new StepPlayer(props, { transport, step: () => transport, unrecorded: transport, signal }, "reset");
   await player.play(reset);
   const [first] = player.unmet;

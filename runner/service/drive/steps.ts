@@ -7,7 +7,6 @@ import { within } from "../../drive/within.js";
 import { pathText } from "../../judge/tree.js";
 import type { Stage } from "../../observe/play.js";
 import type { Json, JsonObject, Metadata, Unmet } from "../../recording/observation.js";
-import type { Secrets } from "../../recording/secrets.js";
 import type { CallOrder } from "../host/call.js";
 import { type Answer, pick, unmetBy } from "../plan/expectations.js";
 import type { CallStep, CommandStep, HeaderValues, Step, ValuePath } from "../plan/scenario.js";
@@ -22,7 +21,6 @@ export interface Props {
   side?: Launch;
   /** For every command. */
   env?: Launch["env"];
-  secrets: Secrets;
   call(transport: Transport, order: CallOrder): Promise<Answer>;
 }
 
@@ -94,13 +92,12 @@ export class StepPlayer {
   }
 
   private async send(step: CallStep, transport: Transport): Promise<Answer> {
-    const { values, secrets } = this.props;
+    const { values } = this.props;
     const { method, timeoutMs, cancelAfter } = step;
     const pairs = Object.entries({ ...this.props.headers, ...step.headers?.(values) }).filter(
       (pair): pair is [string, string] => pair[1] !== null,
     );
-    secrets.learn(pairs.map(([name, value]): Metadata[number] => [name, [value]]));
-    const answer = await this.props.call(transport, {
+    return this.props.call(transport, {
       service: method.parent.typeName,
       method: method.name,
       requests: step.requests(values).map((message) => toBinary(method.input, message)),
@@ -109,8 +106,6 @@ export class StepPlayer {
       cancelAfter,
       signal: this.stage.signal,
     });
-    secrets.learn(answer.metadata);
-    return answer;
   }
 
   private async command(step: CommandStep, at: ValuePath): Promise<void> {

@@ -27,6 +27,9 @@ export async function serviceWorkload(
 ): Promise<Workload> {
   const { service } = plan;
   const values = environmentValues(plan, secrets);
+  for (const secret of service.secrets(values)) secrets.add(secret);
+  secrets.learnEnvironment(process.env);
+  secrets.learnEnvironment(service.config.server?.env ?? {});
   const url = service.url && checkedUrl(service, service.url(values));
   const host = await loadHost();
   const { registry, hostRegistry } = await service.schema();

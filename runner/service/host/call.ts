@@ -31,7 +31,10 @@ export async function makeCall(transport: Transport, registry: Registry, order: 
     }
     return answer;
   } catch (reason) {
-    if (reason instanceof ConnectError) answer.metadata.push(...snapshotMetadata(reason.metadata));
+    // An error's metadata may hold the headers a second time.
+    const earlier = new Set(answer.metadata.map((entry) => JSON.stringify(entry)));
+    const bag = reason instanceof ConnectError ? snapshotMetadata(reason.metadata) : [];
+    answer.metadata.push(...bag.filter((entry) => !earlier.has(JSON.stringify(entry))));
     const { code, message } = snapshotError(reason, registry);
     return { ...answer, code, errorMessage: message };
   } finally {

@@ -3,6 +3,7 @@
 export { builtInTransports } from "../../observe/built-in-transports.js";
 export { connectTo } from "../../observe/network-client.js";
 export { playScenario } from "../../observe/play.js";
+export { unrecorded } from "../../observe/recorder.js";
 export { collectInMemory, installTelemetry } from "../../telemetry/in-memory.js";
 export { makeCall } from "./call.js";
 export { filesOfDescriptorSet, filesOfModule, importModule, schemaOf } from "./modules.js";

@@ -1,7 +1,8 @@
 // Sets what a step got beside what it expects.
+import { joinValues, readMetadata } from "../../judge/metadata.js";
 import { isObject, pathText } from "../../judge/tree.js";
 import type { Json, Metadata, Unmet } from "../../recording/observation.js";
-import { ANY_CODE, type Expected, type ValuePath } from "./scenario.js";
+import { ANY_CODE, EMPTY_MAP, type Expected, type ValuePath } from "./scenario.js";
 
 /** How a call went. The messages are in protobuf JSON, with the fields that have their default value too. */
 export interface Answer {
@@ -20,7 +21,12 @@ export function unmetBy(answer: Answer, expected: Expected, at: ValuePath): Unme
     return [{ path, value: code, expected: expected.code, note: errorMessage || undefined }];
   }
   const last = Math.max(messages.length - 1, 0);
+  const seen = readMetadata(answer.metadata);
   return [
+    ...Object.entries(expected.headers ?? {}).flatMap(([name, value]) => {
+      const wanted = value === null ? null : joinValues(readMetadata([[name, [value]]]).get(name));
+      return missingFrom(joinValues(seen.get(name)), wanted, [...at, "headers", name]);
+    }),
     ...missingFrom(errorMessage, expected.errorMessage, [...at, "error", "message"]),
     ...missingFrom(messages[last], expected.reply, [...at, "messages", last]),
     ...missingFrom(messages, expected.replies, [...at, "messages"]),
@@ -30,7 +36,7 @@ export function unmetBy(answer: Answer, expected: Expected, at: ValuePath): Unme
 /** An object may have more keys than are expected. A list has to have the expected length. */
 function missingFrom(value: Json | undefined, expected: Json | undefined, path: ValuePath): Unmet[] {
   if (expected === undefined || expected === (value ?? null)) return [];
-  if (isObject(expected) && isObject(value)) {
+  if (isObject(expected) && isObject(value) && (expected !== EMPTY_MAP || Object.keys(value).length === 0)) {
     return Object.entries(expected).flatMap(([key, item]) => missingFrom(pick(value, [key]), item, [...path, key]));
   }
   if (Array.isArray(expected) && Array.isArray(value)) {

@@ -8,7 +8,7 @@ import type { YamlFile } from "../../input/yaml-file.js";
 import { textNode, type YamlNode } from "../../input/yaml-node.js";
 import { isObject } from "../../judge/tree.js";
 import type { Json } from "../../recording/observation.js";
-import type { Template, ValuePath, Values } from "./scenario.js";
+import { EMPTY_MAP, type Template, type ValuePath, type Values } from "./scenario.js";
 import { fillNode, type Scope, variablesIn } from "./variables.js";
 
 const PATH = /^(?:[^.[\]]+|\[\d+\])(?:\.[^.[\]]+|\[\d+\])*$/;
@@ -35,11 +35,16 @@ export function someFieldsTemplate(
 ): Template<Json> {
   const message = messageTemplate(scope, schema, node, registry);
   return (values: Values) =>
-    writtenPart(schema, node, toJson(schema, message(values), { registry, alwaysEmitImplicit: true }));
+    writtenPart(
+      schema,
+      fillNode(node, values),
+      toJson(schema, message(values), { registry, alwaysEmitImplicit: true }),
+    );
 }
 
 function writtenPart(schema: DescMessage | undefined, node: YamlNode, json: Json): Json {
-  if (!schema || isWellKnown(schema)) return json;
+  if (!schema) return json;
+  if (isWellKnown(schema)) return withEmptyMaps(json);
   if (node.kind === "list" && Array.isArray(json)) {
     return node.items.map((item, index) => writtenPart(schema, item, json[index] ?? null));
   }
@@ -50,6 +55,7 @@ function writtenPart(schema: DescMessage | undefined, node: YamlNode, json: Json
     if (fieldKind !== "map" || value.kind !== "map" || !isObject(whole)) {
       return [jsonName, writtenPart(message, value, whole)];
     }
+    if (value.entries.length === 0) return [jsonName, EMPTY_MAP];
     const written = new Map(value.entries.map((entry) => [entry.key.text, entry.value]));
     const parts = Object.entries(whole).map(([name, item]) => {
       const itemNode = written.get(name);
@@ -58,6 +64,14 @@ function writtenPart(schema: DescMessage | undefined, node: YamlNode, json: Json
     return [jsonName, Object.fromEntries(parts)];
   });
   return Object.fromEntries(entries);
+}
+
+/** The objects in a Struct are maps. */
+function withEmptyMaps(json: Json): Json {
+  if (Array.isArray(json)) return json.map(withEmptyMaps);
+  if (!isObject(json)) return json;
+  const entries = Object.entries(json).map(([key, item]) => [key, withEmptyMaps(item)]);
+  return entries.length === 0 ? EMPTY_MAP : Object.fromEntries(entries);
 }
 
 /** `order.items[0].sku`, with fields under their JSON names. `.` is the whole. With no schema, any key may follow. */

@@ -11,6 +11,7 @@ export interface ServiceOutline {
   /** Those that cannot carry a bidirectional stream. */
   withoutBidi: string[];
   normalisers: UserNormaliser[];
+  comparedHeaders: string[];
   /** Its server is not ours. */
   neverRepeat: boolean;
   /** Its telemetry comes from another process, which load can hold up. */
@@ -68,7 +69,10 @@ export function planScenarios(
   return plan;
 }
 
-function caseRecord(service: ServiceOutline, { suite, name, source, steps, normalisers = [] }: Scenario): CaseRecord {
+function caseRecord(
+  service: ServiceOutline,
+  { suite, name, source, steps, normalisers = [], comparedHeaders = [] }: Scenario,
+): CaseRecord {
   const hasClock = steps.some((step) => step.kind === "call" && step.timeoutMs !== undefined);
   return {
     name: `${service.name}/${suite}/${name}`,
@@ -76,6 +80,7 @@ function caseRecord(service: ServiceOutline, { suite, name, source, steps, norma
     subject: suite,
     source,
     normalisers: [...service.normalisers, ...normalisers],
+    comparedHeaders: [...service.comparedHeaders, ...comparedHeaders],
     timingSensitive: service.timingSensitive || hasClock,
     neverRepeat: service.neverRepeat || undefined,
   };

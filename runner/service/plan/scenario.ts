@@ -2,7 +2,7 @@
 import type { DescMethod, Message } from "@bufbuild/protobuf";
 import type { InputError } from "../../input/input-error.js";
 import type { Recipe } from "../../plan/recipe.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json, JsonObject } from "../../recording/observation.js";
 import type { UserNormaliser } from "../../recording/records.js";
 
 /** What each `${name}` stands for at one point of one run. */
@@ -18,10 +18,15 @@ export type EnvironmentUses = Map<string, () => InputError>;
 
 export const ANY_CODE = "any";
 
+/** Stands in an expected reply for a map that has to be empty. Any other `{}` there leaves every field free. */
+export const EMPTY_MAP: JsonObject = Object.freeze({});
+
 export interface Expected {
   /** `ok`, an error code, or `any`. */
   code: string;
   errorMessage?: string;
+  /** Some headers or trailers. Null says that one is absent. */
+  headers?: HeaderValues;
   /** Some fields of the last reply. */
   reply?: Json;
   /** Some fields of each reply. */
@@ -72,6 +77,7 @@ export interface Scenario {
   sides?: Recipe[];
   only?: { transports: string[]; reason: string };
   normalisers?: UserNormaliser[];
+  comparedHeaders?: string[];
   timeoutMs?: number;
   environment?: EnvironmentUses;
   /** The scenario as its file has it, for showing. */

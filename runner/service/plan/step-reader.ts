@@ -75,12 +75,14 @@ export class StepReader {
     const [text, one, many] = ["errorMessage", "reply", "replies"].map((key) => childOf(node, key));
     if (text && code === "ok") throw this.file.errorOn(text, "give the `code` of the error too.");
     const errorMessage = text && this.scope.text(text);
+    const headers = this.scope.headers(childOf(node, "headers"));
     const reply = one && someFieldsTemplate(this.scope, output, one, this.registry);
     const items = many?.kind === "list" ? many.items : undefined;
     const replies = items?.map((item) => someFieldsTemplate(this.scope, output, item, this.registry));
     return (values) => ({
       code,
       errorMessage: errorMessage?.(values),
+      headers: headers(values),
       reply: reply?.(values),
       replies: replies?.map((each) => each(values)),
     });

@@ -42,6 +42,7 @@ export class ScenarioSuite {
       sides: this.recipes(own.sides) ?? suiteSides,
       only: own.only ?? suite.only,
       normalisers: [...suite.normalisers, ...own.normalisers],
+      comparedHeaders: [...suite.compareHeaders, ...own.compareHeaders],
       timeoutMs: own.timeoutMs ?? suite.timeoutMs,
     }));
   }

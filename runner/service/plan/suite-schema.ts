@@ -3,6 +3,7 @@ import * as z from "zod";
 import { CODE_NAMES } from "../../contract/codes.js";
 import { commandSchema, knownVariables, recipeShape } from "../../plan/recipe-schema.js";
 import {
+  compareHeadersSchema,
   folderSchema,
   headersSchema,
   milliseconds,
@@ -21,6 +22,9 @@ const expectation = z.strictObject({
     .default("ok")
     .describe("How the call ends. `any` leaves that to parity."),
   errorMessage: z.string().optional(),
+  headers: headersSchema.describe(
+    "Some response headers or trailers, with their values. Null says that one is absent.",
+  ),
   reply: message.optional().describe("Some fields of the reply, or of a stream's last one."),
   replies: z.array(message).optional().describe("Some fields of each reply of a stream."),
 });
@@ -69,6 +73,7 @@ const sideSchema = z
 const inherited = {
   headers: headersSchema,
   normalisers: normalisersSchema,
+  compareHeaders: compareHeadersSchema,
   only: z
     .strictObject({ transports: transportsSchema, reason: reasonSchema })
     .optional()
