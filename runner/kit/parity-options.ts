@@ -44,7 +44,7 @@ const OPTION_NAMES: Record<keyof ParityOptions, true> = {
   timeoutMs: true,
 };
 
-const NORMALISER_KINDS = ["mask", "id", "header", "attribute", "label", "text"];
+const NORMALISER_KINDS = ["mask", "id", "header", "attribute", "label", "metric", "text"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Test runners strip types without checking them, and a misspelt option would quietly check less. */

@@ -34,10 +34,14 @@ export const normalisersSchema = z
         header: rule("Leaves out a header or trailer."),
         attribute: rule("Leaves out a span attribute."),
         label: rule("Leaves out a metric label."),
+        metric: rule("Leaves out a metric."),
         text: rule("Hides what this regular expression matches, in any string."),
         reason: reasonSchema,
       })
-      .refine((keys) => Object.keys(keys).length === 2, "give exactly one of mask, id, header, attribute, label, text")
+      .refine(
+        (keys) => Object.keys(keys).length === 2,
+        "give exactly one of mask, id, header, attribute, label, metric, text",
+      )
       .refine(({ text = "" }) => isRegularExpression(text), { path: ["text"], error: "it is no regular expression" })
       .transform((normaliser) => normaliser as UserNormaliser),
   )

@@ -94,6 +94,7 @@ export type UserNormaliser = { reason: string } & (
   | { header: string }
   | { attribute: string }
   | { label: string }
+  | { metric: string }
   | { text: string }
 );
 
