@@ -1,11 +1,11 @@
 // Collects the spans and metrics of this process, through OpenTelemetry's global providers.
 import type { Attributes } from "@opentelemetry/api";
-import type { MetricReader } from "@opentelemetry/sdk-metrics";
+import type { MetricData, MetricReader } from "@opentelemetry/sdk-metrics";
 import type { ReadableSpan, SpanProcessor } from "@opentelemetry/sdk-trace";
 import { Changes } from "../observe/wait.js";
 import type { JsonObject } from "../recording/observation.js";
-import type { Telemetry } from "../recording/telemetry.js";
-import { type CollectedSpan, Collection } from "./collection.js";
+import type { MetricKind, Telemetry } from "../recording/telemetry.js";
+import { type CollectedSpan, Collection, MAX_ITEMS, sumKind } from "./collection.js";
 import { loadSdk, type Sdk } from "./sdk.js";
 
 /** A span that has not ended this long after the last handler is left out, as an exporter would leave it out. */
@@ -60,13 +60,15 @@ class Collector implements TelemetryCollectors {
       await this.#changes.until(() => this.#open.size === 0, OPEN_SPANS_MS);
       if (this.#collection !== collection) throw new Error("two scenarios collected telemetry at the same time");
       this.#collection = undefined;
-      await this.#readMetrics(collection);
+      const [failure] = await this.#readMetrics(collection);
+      if (failure !== undefined) throw new Error(`a metric could not be read: ${failure}`, { cause: failure });
       return collection.toTelemetry();
     };
   }
 
-  async #readMetrics(collection: Collection): Promise<void> {
-    const { resourceMetrics } = await this.metricReader.collect().catch((cause: unknown) => {
+  /** Gives what the callbacks of observable instruments threw. */
+  async #readMetrics(collection: Collection): Promise<unknown[]> {
+    const { resourceMetrics, errors } = await this.metricReader.collect().catch((cause: unknown) => {
       throw new Error(
         "the `metricReader` of telemetryCollectors() is not among the readers of a running MeterProvider",
         {
@@ -74,11 +76,19 @@ class Collector implements TelemetryCollectors {
         },
       );
     });
-    for (const { descriptor, dataPoints } of resourceMetrics.scopeMetrics.flatMap(({ metrics }) => metrics)) {
-      for (const { attributes } of dataPoints) {
-        collection.addPoint({ metric: descriptor.name, unit: descriptor.unit, labels: attributesToJson(attributes) });
+    for (const data of resourceMetrics.scopeMetrics.flatMap(({ metrics }) => metrics)) {
+      const instrument = { metric: data.descriptor.name, unit: data.descriptor.unit, kind: this.#kindOf(data) };
+      for (const { attributes, value } of data.dataPoints) {
+        const change = typeof value === "number" ? value : 0;
+        collection.addPoint({ ...instrument, labels: attributesToJson(attributes), change });
       }
     }
+    return errors;
+  }
+
+  #kindOf(data: MetricData): MetricKind {
+    if ("isMonotonic" in data) return sumKind(data.isMonotonic);
+    return data.dataPointType === this.#sdk.metrics.DataPointType.GAUGE ? "gauge" : "histogram";
   }
 
   #convert(span: ReadableSpan, started: bigint): CollectedSpan {
@@ -86,6 +96,10 @@ class Collector implements TelemetryCollectors {
     return {
       id: span.spanContext().spanId,
       parentId: span.parentSpanContext?.spanId,
+      links: span.links.map(({ context, attributes }) => ({
+        id: context.spanId,
+        attributes: attributesToJson(attributes),
+      })),
       started,
       name: span.name,
       kind: SpanKind[span.kind].toLowerCase(),
@@ -129,6 +143,14 @@ function installedCollector(): Collector {
   const tracing = new sdk.traces.TracerProvider({
     sampler: new sdk.traces.AlwaysOnSampler(),
     spanProcessors: [collector.spanProcessor],
+    // The SDK's own limit is 128 of each, and a difference in what it drops would pass.
+    spanLimits: {
+      attributeCountLimit: MAX_ITEMS,
+      eventCountLimit: MAX_ITEMS,
+      linkCountLimit: MAX_ITEMS,
+      attributePerEventCountLimit: MAX_ITEMS,
+      attributePerLinkCountLimit: MAX_ITEMS,
+    },
   });
   if (!sdk.api.metrics.setGlobalMeterProvider(new sdk.metrics.MeterProvider({ readers: [collector.metricReader] }))) {
     throw alreadyRegistered("meter");

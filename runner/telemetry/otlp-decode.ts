@@ -10,14 +10,24 @@ import {
   TraceExportSchema,
 } from "../gen/rpcparity/otlp/v1/otlp_pb.js";
 import type { Json, JsonObject } from "../recording/observation.js";
-import type { CollectedSpan, DataPoint } from "./collection.js";
+import { type CollectedSpan, type DataPoint, sumKind } from "./collection.js";
 
 export type Encoding = "protobuf" | "json";
 
 export interface ExportedPoint extends DataPoint {
-  /** Set for a series that is sent again whether or not anything was counted: it changes only if something was. */
-  runningTotal?: string;
+  /**
+   * Set where `change` is a running total, which is sent again whether or not anything was counted. It tells apart the
+   * totals that several processes or libraries keep for one series.
+   */
+  countedBy?: string;
 }
+
+const KINDS = {
+  gauge: "gauge",
+  histogram: "histogram",
+  exponentialHistogram: "histogram",
+  summary: "summary",
+} as const;
 
 export function decodeSpans(body: Buffer, encoding: Encoding): CollectedSpan[] {
   // Hex digits are base64 digits too, so encoding the misread bytes again gives the hex back.
@@ -27,6 +37,10 @@ export function decodeSpans(body: Buffer, encoding: Encoding): CollectedSpan[] {
     .map((span) => ({
       id: hex(span.spanId),
       parentId: span.parentSpanId.length > 0 ? hex(span.parentSpanId) : undefined,
+      links: span.links.map(({ spanId, attributes }) => ({
+        id: hex(spanId),
+        attributes: attributesToJson(attributes),
+      })),
       started: span.startTimeUnixNano,
       name: span.name,
       kind: (SpanKind[span.kind] ?? String(span.kind)).toLowerCase(),
@@ -36,27 +50,33 @@ export function decodeSpans(body: Buffer, encoding: Encoding): CollectedSpan[] {
         code: (StatusCode[span.status?.code ?? StatusCode.UNSET] ?? String(span.status?.code)).toLowerCase(),
         message: span.status?.message ?? "",
       },
-    }));
+    }))
+    .map(identified);
 }
 
 export function decodePoints(body: Buffer, encoding: Encoding): ExportedPoint[] {
   return decode(MetricsExportSchema, body, encoding)
-    .resourceMetrics.flatMap(({ scopeMetrics }) => scopeMetrics.flatMap(({ metrics }) => metrics))
-    .flatMap(pointsOf);
+    .resourceMetrics.flatMap(({ scopeMetrics }) => scopeMetrics)
+    .flatMap(({ scope, metrics }) => metrics.flatMap((metric) => pointsOf(metric, scope?.name ?? "")));
 }
 
-function pointsOf({ name, unit, data }: Metric): ExportedPoint[] {
-  if (data.case === undefined) return [];
-  const cumulative =
-    data.case === "summary" ||
-    (data.value.aggregationTemporality === AggregationTemporality.CUMULATIVE &&
-      (data.case !== "sum" || data.value.isMonotonic));
+function pointsOf({ name, unit, data }: Metric, scope: string): ExportedPoint[] {
+  if (data.case === undefined) throw new Error(`the metric ${JSON.stringify(name)} has no data of a known kind`);
+  const kind = data.case === "sum" ? sumKind(data.value.isMonotonic) : KINDS[data.case];
+  const cumulative = data.case === "summary" || data.value.aggregationTemporality === AggregationTemporality.CUMULATIVE;
   return data.value.dataPoints.map((point) => ({
     metric: name,
     unit,
+    kind,
     labels: attributesToJson(point.attributes),
-    ...(cumulative && { runningTotal: String("count" in point ? point.count : point.value.value) }),
+    change: Number("count" in point ? point.count : (point.value.value ?? 0)),
+    ...(cumulative && { countedBy: `${scope} ${point.startTimeUnixNano}` }),
   }));
+}
+
+function identified(span: CollectedSpan): CollectedSpan {
+  if (span.id === "") throw new Error(`the span ${JSON.stringify(span.name)} has no id`);
+  return span;
 }
 
 function decode<Desc extends DescMessage>(schema: Desc, body: Buffer, encoding: Encoding): MessageShape<Desc> {

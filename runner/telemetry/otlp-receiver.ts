@@ -1,20 +1,17 @@
-import { once } from "node:events";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
-import type { AddressInfo } from "node:net";
-import { gunzipSync } from "node:zlib";
 import { Changes } from "../observe/wait.js";
 import type { Telemetry } from "../recording/telemetry.js";
-import { Collection, seriesKey } from "./collection.js";
+import { Collection, MAX_ITEMS, seriesKey } from "./collection.js";
+import { EXPORT_INTERVAL_MS, exportingTo } from "./exporter-settings.js";
 import { decodePoints, decodeSpans, type Encoding, type ExportedPoint } from "./otlp-decode.js";
+import { OtlpServer, type Signal } from "./otlp-server.js";
 
-const MAX_EXPORT_BYTES = 16 * 1024 * 1024;
-const MAX_ITEMS = 100_000;
-const EXPORT_INTERVAL_MS = 50;
+/** How many exports make a pause. */
+const QUIET_EXPORTS = 5;
 
-const ENCODINGS = new Map<string, Encoding>([
-  ["application/x-protobuf", "protobuf"],
-  ["application/json", "json"],
-]);
+const INTERVAL_SETTINGS: Record<Signal, string> = {
+  spans: "OTEL_BSP_SCHEDULE_DELAY",
+  metrics: "OTEL_METRIC_EXPORT_INTERVAL",
+};
 
 export interface Settling {
   /** Exports count as complete once nothing new has come for this long. */
@@ -23,31 +20,43 @@ export interface Settling {
   limitMs?: number;
 }
 
-class Refusal extends Error {
-  constructor(
-    readonly status: number,
-    message: string,
-  ) {
-    super(message);
-  }
-}
-
-/** Takes spans and metrics from programs in any language, over OTLP/HTTP on loopback. */
+/** Takes spans and metrics from programs in any language, over OTLP on loopback. */
 export class OtlpReceiver {
-  readonly #server = createServer((request, response) => void this.#answer(request, response));
+  readonly #server = new OtlpServer({
+    accept: (signal, message, encoding) => this.#accept(signal, message, encoding),
+    refuse: (cause) => {
+      this.#refused ??= cause;
+      this.#changes.notify();
+    },
+    lose: (cause) => {
+      this.#lost ??= cause;
+    },
+  });
   readonly #changes = new Changes();
-  readonly #runningTotals = new Map<string, string>();
+  readonly #runningTotals = new Map<string, number>();
+  /** The running totals of up-down counters, which exporters keep even when they are asked for deltas. */
+  readonly #levels = new Map<string, number>();
+  readonly #exports: Record<Signal, number> = { spans: 0, metrics: 0 };
+  readonly #shared: boolean;
   #collection = new Collection();
   #refused: string | undefined;
+  #lost: string | undefined;
+  /** The counts of exports when a run's telemetry was last taken. */
+  #taken: Record<Signal, number> | undefined;
 
-  static async start(): Promise<OtlpReceiver> {
-    const receiver = new OtlpReceiver();
-    await once(receiver.#server.listen(0, "127.0.0.1"), "listening");
+  /** `shared` says that the server outlives a run. */
+  static async start({ shared = false } = {}): Promise<OtlpReceiver> {
+    const receiver = new OtlpReceiver(shared);
+    await receiver.#server.listen();
     return receiver;
   }
 
+  private constructor(shared: boolean) {
+    this.#shared = shared;
+  }
+
   get url(): string {
-    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+    return this.#server.url;
   }
 
   /**
@@ -55,91 +64,88 @@ export class OtlpReceiver {
    * settings could send test data to a real collector, or that collector's credentials to us.
    */
   environment(inherited: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-    const kept = Object.entries(inherited).filter(([name]) => !/^OTEL_EXPORTER_/i.test(name));
-    return {
-      ...Object.fromEntries(kept),
-      OTEL_SDK_DISABLED: "false",
-      OTEL_TRACES_EXPORTER: "otlp",
-      OTEL_METRICS_EXPORTER: "otlp",
-      OTEL_LOGS_EXPORTER: "none",
-      OTEL_TRACES_SAMPLER: "always_on",
-      OTEL_EXPORTER_OTLP_ENDPOINT: this.url,
-      OTEL_EXPORTER_OTLP_PROTOCOL: "http/protobuf",
-      OTEL_EXPORTER_OTLP_METRICS_TEMPORALITY_PREFERENCE: "delta",
-      OTEL_BSP_SCHEDULE_DELAY: String(EXPORT_INTERVAL_MS),
-      OTEL_METRIC_EXPORT_INTERVAL: String(EXPORT_INTERVAL_MS),
-    };
+    return exportingTo(this.url, inherited);
   }
 
   /** Waits for the first export, and then for a pause in them. */
-  async settle({ quietMs = 5 * EXPORT_INTERVAL_MS, limitMs = 3000 }: Settling = {}): Promise<void> {
+  async settle({ quietMs = QUIET_EXPORTS * EXPORT_INTERVAL_MS, limitMs = 3000 }: Settling = {}): Promise<void> {
     const deadline = performance.now() + limitMs;
+    const enough = this.#exports.metrics + QUIET_EXPORTS;
     await this.#changes.until(() => this.#collection.size > 0 || this.#refused !== undefined, limitMs);
     for (let grew = true; grew && performance.now() < deadline; ) {
       const size = this.#collection.size;
       grew = await this.#changes.until(() => this.#collection.size > size, quietMs);
     }
+    // A count of calls in flight may be about to fall. The server's own exports time this wait, as load slows them too.
+    const steady = (): boolean => this.#exports.metrics >= enough || this.#collection.isBalanced;
+    await this.#changes.until(steady, Math.max(deadline - performance.now(), 0));
   }
 
-  /** What has come since the last call. Throws if an export was refused, since the rest would pass for the whole. */
+  /** Throws away what came before a run. Throws as `take` does. */
+  begin(): void {
+    this.#drain();
+    if (this.#shared) return;
+    // Counted from the server's start, a net change does not depend on whether the first export came before the run.
+    this.#levels.clear();
+  }
+
+  /** What has come during a run. Throws if an export could not be read, since the rest would pass for the whole. */
   take(): Telemetry {
-    const [collection, refused] = [this.#collection, this.#refused];
-    this.#collection = new Collection();
-    this.#refused = undefined;
-    if (refused !== undefined) throw new Error(`an OTLP export could not be read: ${refused}`);
+    const collection = this.#drain();
+    this.#taken = { ...this.#exports };
     return collection.toTelemetry();
   }
 
-  async close(): Promise<void> {
-    const closed = once(this.#server.close(), "close");
-    this.#server.closeAllConnections();
-    await closed;
+  /** Once the server has stopped and sent what it held back: why the run's telemetry was not the whole, if it was not. */
+  missed(): string | undefined {
+    if (this.#taken === undefined) return undefined;
+    if (this.#refused !== undefined) return unreadable(this.#refused);
+    const late = (signal: Signal, came: boolean): string | undefined =>
+      came && this.#taken?.[signal] === 0
+        ? `the server exported its first ${signal} only after the calls, so none were compared. ` +
+          `Have it export as often as ${INTERVAL_SETTINGS[signal]} says.`
+        : undefined;
+    return late("spans", this.#collection.hasSpans) ?? late("metrics", this.#collection.hasPoints);
   }
 
-  async #answer(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    if (request.method !== "POST" || (request.url !== "/v1/traces" && request.url !== "/v1/metrics")) {
-      response.writeHead(404).end();
-      return;
-    }
-    try {
-      const type = (request.headers["content-type"] ?? "").replace(/\s*;.*/, "").toLowerCase();
-      const encoding = ENCODINGS.get(type);
-      if (encoding === undefined) throw new Refusal(415, `its content type is ${JSON.stringify(type)}`);
-      const body = await readBody(request);
-      if (this.#collection.size > MAX_ITEMS) throw new Refusal(413, `there are over ${MAX_ITEMS} spans and label sets`);
-      if (request.url === "/v1/traces") for (const span of decodeSpans(body, encoding)) this.#collection.addSpan(span);
-      else for (const point of decodePoints(body, encoding)) this.#addPoint(point);
-      response.writeHead(200, { "content-type": type }).end(encoding === "json" ? "{}" : "");
-    } catch (reason) {
-      this.#refused ??= `${request.url}: ${(reason as Error).message}`;
-      response.writeHead(reason instanceof Refusal ? reason.status : 400, { connection: "close" }).end();
-    }
+  close(): Promise<void> {
+    return this.#server.close();
+  }
+
+  #drain(): Collection {
+    const [collection, cause] = [this.#collection, this.#refused ?? this.#lost];
+    this.#collection = new Collection();
+    this.#refused = this.#lost = undefined;
+    if (cause !== undefined) throw new Error(unreadable(cause));
+    return collection;
+  }
+
+  #accept(signal: Signal, message: Buffer, encoding: Encoding): void {
+    if (this.#collection.size > MAX_ITEMS) throw new Error(`there are over ${MAX_ITEMS} spans and label sets`);
+    if (signal === "spans") for (const span of decodeSpans(message, encoding)) this.#collection.addSpan(span);
+    else for (const point of decodePoints(message, encoding)) this.#addPoint(point);
+    this.#exports[signal]++;
     this.#changes.notify();
   }
 
-  /** A server that outlives a scenario repeats its old totals, which belong to the scenario that counted them. */
-  #addPoint({ runningTotal, ...point }: ExportedPoint): void {
-    if (runningTotal !== undefined) {
-      const series = seriesKey(point);
-      if (this.#runningTotals.get(series) === runningTotal) return;
-      this.#runningTotals.set(series, runningTotal);
+  /** A server repeats its old totals, which belong to the run that counted them. */
+  #addPoint({ countedBy, ...point }: ExportedPoint): void {
+    if (countedBy === undefined) {
+      this.#collection.addPoint(point);
+      return;
     }
-    this.#collection.addPoint(point);
+    const upDown = point.kind === "up-down counter";
+    const totals = upDown ? this.#levels : this.#runningTotals;
+    const key = `${countedBy} ${seriesKey(point)}`;
+    // An up-down counter at rest looks the same whether this run or an earlier one used it.
+    const lingers = upDown && this.#shared;
+    const before = totals.get(key) ?? (lingers ? 0 : undefined);
+    if (Object.is(before, point.change)) return;
+    totals.set(key, point.change);
+    this.#collection.addPoint({ ...point, change: point.change - (before ?? 0), lingers });
   }
 }
 
-async function readBody(request: IncomingMessage): Promise<Buffer> {
-  const compression = request.headers["content-encoding"]?.toLowerCase() ?? "identity";
-  if (compression !== "identity" && compression !== "gzip") {
-    throw new Refusal(415, `it is compressed with ${JSON.stringify(compression)}, and only gzip is read`);
-  }
-  const chunks: Buffer[] = [];
-  let length = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false })) {
-    length += chunk.length;
-    if (length > MAX_EXPORT_BYTES) throw new Refusal(413, `it is larger than ${MAX_EXPORT_BYTES} bytes`);
-    chunks.push(chunk);
-  }
-  const body = Buffer.concat(chunks);
-  return compression === "gzip" ? gunzipSync(body, { maxOutputLength: MAX_EXPORT_BYTES }) : body;
+function unreadable(cause: string): string {
+  return `an OTLP export could not be read: ${cause}`;
 }

@@ -26,16 +26,14 @@ export function launchWith(launch: Launch, variables: Variables): Launch {
 export class ServerCommand {
   readonly url: string;
   readonly tmp: string = temporaryFolder("server");
-  /** What points a program at the receiver. */
-  readonly exportEnv: Launch["env"];
   private readonly child: Child;
   private logged: boolean;
 
   /** Resolves once the server is ready. The error's message says why it is not. */
-  static async start(launch: Launch, ready: ServerConfig["ready"], telemetry: boolean): Promise<ServerCommand> {
+  static async start(launch: Launch, { ready, shared }: ServerConfig, telemetry: boolean): Promise<ServerCommand> {
     for (let attempt = 1; ; attempt++) {
       const receiver = telemetry
-        ? await (await import("../../telemetry/otlp-receiver.js")).OtlpReceiver.start()
+        ? await (await import("../../telemetry/otlp-receiver.js")).OtlpReceiver.start({ shared })
         : undefined;
       const server = new ServerCommand(launch, await freePort(), ready, receiver);
       const failure = await server.untilReady();
@@ -53,12 +51,15 @@ export class ServerCommand {
   ) {
     this.url = `http://127.0.0.1:${port}`;
     const own = launchWith(launch, { port: String(port), tmp: this.tmp });
-    this.exportEnv = receiver && replacing(process.env, receiver.environment(process.env));
-    const env = receiver ? replacing(process.env, receiver.environment({ ...process.env, ...own.env })) : own.env;
-    this.child = new Child({ ...own, env });
+    this.child = new Child({ ...own, env: this.exporting(own.env) });
     this.child.keepStdoutInTail();
     this.logged = ready.log === undefined;
     for (const stream of [this.child.stdout, this.child.stderr]) this.watchLog(stream);
+  }
+
+  /** A program's `env`, with the changes that point it at the receiver if there is one. */
+  exporting(own: Launch["env"]): Launch["env"] {
+    return this.receiver ? replacing(process.env, this.receiver.environment({ ...process.env, ...own })) : own;
   }
 
   /** How the server ended, if it has. */

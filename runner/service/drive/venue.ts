@@ -1,6 +1,7 @@
 // Where a run finds its server: in this process, behind a URL, or started from a command.
 import type { Launch } from "../../drive/child.js";
 import { Slots } from "../../drive/slots.js";
+import type { Sink } from "../../drive/workload.js";
 import type { ServerConfig } from "../../plan/service-config.js";
 import type { Telemetry } from "../../recording/telemetry.js";
 import type { Host } from "../load-host.js";
@@ -14,8 +15,8 @@ const STRAY_EXPORTS_MS = 400;
 export interface Visit {
   url?: string;
   tmp?: string;
-  /** For the commands of steps. */
-  env?: Launch["env"];
+  /** Gives the `env` of a step's command, from the one that the user wrote. */
+  env?(own: Launch["env"]): Launch["env"];
   /** Starts collecting, and gives the function that ends it. */
   collect?(afterReset: boolean): Promise<() => Promise<Telemetry>>;
   /** Says what went wrong with the server meanwhile. */
@@ -68,6 +69,7 @@ export class CommandVenue implements Venue {
     private readonly config: ServerConfig,
     private readonly telemetry: boolean,
     maxServers: number,
+    private readonly sink: Pick<Sink, "fault">,
   ) {
     this.slots = new Slots(config.shared ? 1 : maxServers);
   }
@@ -75,32 +77,35 @@ export class CommandVenue implements Venue {
   async enter(): Promise<Visit> {
     const justStarted = this.kept === undefined;
     const server = this.kept ?? (await this.start());
-    const { url, tmp, exportEnv: env, receiver } = server;
+    const { url, tmp, receiver } = server;
     const collect: Visit["collect"] =
       receiver &&
       (async (afterReset) => {
         if (justStarted || afterReset) await receiver.settle({ limitMs: STRAY_EXPORTS_MS });
-        receiver.take();
+        receiver.begin();
         return () => receiver.settle().then(() => receiver.take());
       });
     const leave = async (): Promise<string | undefined> => {
       const failure = await server.failure();
       this.kept = this.config.shared && !failure ? server : undefined;
-      if (!this.kept) await server.stop();
-      return failure;
+      if (this.kept) return undefined;
+      await server.stop();
+      return failure ?? receiver?.missed();
     };
-    return { url, tmp, env, collect, leave };
+    return { url, tmp, env: (own) => server.exporting(own), collect, leave };
   }
 
   async close(): Promise<void> {
     await this.kept?.stop();
+    const missed = this.kept?.receiver?.missed();
+    if (missed) this.sink.fault(missed);
   }
 
   private async start(): Promise<ServerCommand> {
     if (typeof this.launch === "string") throw new Error(this.launch);
     if (this.startFailure) throw this.startFailure;
     try {
-      const server = await ServerCommand.start(this.launch, this.config.ready, this.telemetry);
+      const server = await ServerCommand.start(this.launch, this.config, this.telemetry);
       [this.everStarted, this.startFailure] = [true, undefined];
       return server;
     } catch (error) {

@@ -14,10 +14,10 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rpcparity/otlp/v1/otlp.proto.
  */
 export const file_rpcparity_otlp_v1_otlp: GenFile = /*@__PURE__*/
-  fileDesc("ChxycGNwYXJpdHkvb3RscC92MS9vdGxwLnByb3RvEhFycGNwYXJpdHkub3RscC52MSJHCgtUcmFjZUV4cG9ydBI4Cg5yZXNvdXJjZV9zcGFucxgBIAMoCzIgLnJwY3Bhcml0eS5vdGxwLnYxLlJlc291cmNlU3BhbnMiQwoNUmVzb3VyY2VTcGFucxIyCgtzY29wZV9zcGFucxgCIAMoCzIdLnJwY3Bhcml0eS5vdGxwLnYxLlNjb3BlU3BhbnMiNAoKU2NvcGVTcGFucxImCgVzcGFucxgCIAMoCzIXLnJwY3Bhcml0eS5vdGxwLnYxLlNwYW4ijQIKBFNwYW4SDwoHc3Bhbl9pZBgCIAEoDBIWCg5wYXJlbnRfc3Bhbl9pZBgEIAEoDBIMCgRuYW1lGAUgASgJEikKBGtpbmQYBiABKA4yGy5ycGNwYXJpdHkub3RscC52MS5TcGFuS2luZBIcChRzdGFydF90aW1lX3VuaXhfbmFubxgHIAEoBhIwCgphdHRyaWJ1dGVzGAkgAygLMhwucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlEigKBmV2ZW50cxgLIAMoCzIYLnJwY3Bhcml0eS5vdGxwLnYxLkV2ZW50EikKBnN0YXR1cxgPIAEoCzIZLnJwY3Bhcml0eS5vdGxwLnYxLlN0YXR1cyJHCgVFdmVudBIMCgRuYW1lGAIgASgJEjAKCmF0dHJpYnV0ZXMYAyADKAsyHC5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGUiRgoGU3RhdHVzEg8KB21lc3NhZ2UYAiABKAkSKwoEY29kZRgDIAEoDjIdLnJwY3Bhcml0eS5vdGxwLnYxLlN0YXR1c0NvZGUiTQoNTWV0cmljc0V4cG9ydBI8ChByZXNvdXJjZV9tZXRyaWNzGAEgAygLMiIucnBjcGFyaXR5Lm90bHAudjEuUmVzb3VyY2VNZXRyaWNzIkkKD1Jlc291cmNlTWV0cmljcxI2Cg1zY29wZV9tZXRyaWNzGAIgAygLMh8ucnBjcGFyaXR5Lm90bHAudjEuU2NvcGVNZXRyaWNzIjoKDFNjb3BlTWV0cmljcxIqCgdtZXRyaWNzGAIgAygLMhkucnBjcGFyaXR5Lm90bHAudjEuTWV0cmljIrACCgZNZXRyaWMSDAoEbmFtZRgBIAEoCRIMCgR1bml0GAMgASgJEisKBWdhdWdlGAUgASgLMhoucnBjcGFyaXR5Lm90bHAudjEuTnVtYmVyc0gAEikKA3N1bRgHIAEoCzIaLnJwY3Bhcml0eS5vdGxwLnYxLk51bWJlcnNIABIxCgloaXN0b2dyYW0YCSABKAsyHC5ycGNwYXJpdHkub3RscC52MS5IaXN0b2dyYW1IABJIChVleHBvbmVudGlhbF9oaXN0b2dyYW0YCiABKAsyJy5ycGNwYXJpdHkub3RscC52MS5FeHBvbmVudGlhbEhpc3RvZ3JhbUgAEi0KB3N1bW1hcnkYCyABKAsyGi5ycGNwYXJpdHkub3RscC52MS5TdW1tYXJ5SABCBgoEZGF0YSKNAgoHTnVtYmVycxI1CgtkYXRhX3BvaW50cxgBIAMoCzIgLnJwY3Bhcml0eS5vdGxwLnYxLk51bWJlcnMuUG9pbnQSSgoXYWdncmVnYXRpb25fdGVtcG9yYWxpdHkYAiABKA4yKS5ycGNwYXJpdHkub3RscC52MS5BZ2dyZWdhdGlvblRlbXBvcmFsaXR5EhQKDGlzX21vbm90b25pYxgDIAEoCBppCgVQb2ludBITCglhc19kb3VibGUYBCABKAFIABIQCgZhc19pbnQYBiABKBBIABIwCgphdHRyaWJ1dGVzGAcgAygLMhwucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlQgcKBXZhbHVlItoBCglIaXN0b2dyYW0SNwoLZGF0YV9wb2ludHMYASADKAsyIi5ycGNwYXJpdHkub3RscC52MS5IaXN0b2dyYW0uUG9pbnQSSgoXYWdncmVnYXRpb25fdGVtcG9yYWxpdHkYAiABKA4yKS5ycGNwYXJpdHkub3RscC52MS5BZ2dyZWdhdGlvblRlbXBvcmFsaXR5GkgKBVBvaW50Eg0KBWNvdW50GAQgASgGEjAKCmF0dHJpYnV0ZXMYCSADKAsyHC5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGUi8AEKFEV4cG9uZW50aWFsSGlzdG9ncmFtEkIKC2RhdGFfcG9pbnRzGAEgAygLMi0ucnBjcGFyaXR5Lm90bHAudjEuRXhwb25lbnRpYWxIaXN0b2dyYW0uUG9pbnQSSgoXYWdncmVnYXRpb25fdGVtcG9yYWxpdHkYAiABKA4yKS5ycGNwYXJpdHkub3RscC52MS5BZ2dyZWdhdGlvblRlbXBvcmFsaXR5GkgKBVBvaW50EjAKCmF0dHJpYnV0ZXMYASADKAsyHC5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGUSDQoFY291bnQYBCABKAYiigEKB1N1bW1hcnkSNQoLZGF0YV9wb2ludHMYASADKAsyIC5ycGNwYXJpdHkub3RscC52MS5TdW1tYXJ5LlBvaW50GkgKBVBvaW50Eg0KBWNvdW50GAQgASgGEjAKCmF0dHJpYnV0ZXMYByADKAsyHC5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGUiSgoJQXR0cmlidXRlEgsKA2tleRgBIAEoCRIwCgV2YWx1ZRgCIAEoCzIhLnJwY3Bhcml0eS5vdGxwLnYxLkF0dHJpYnV0ZVZhbHVlIoEDCg5BdHRyaWJ1dGVWYWx1ZRIWCgxzdHJpbmdfdmFsdWUYASABKAlIABIUCgpib29sX3ZhbHVlGAIgASgISAASEwoJaW50X3ZhbHVlGAMgASgDSAASFgoMZG91YmxlX3ZhbHVlGAQgASgBSAASPQoLYXJyYXlfdmFsdWUYBSABKAsyJi5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGVWYWx1ZS5MaXN0SAASQQoMa3ZsaXN0X3ZhbHVlGAYgASgLMikucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlVmFsdWUuRW50cmllc0gAEhUKC2J5dGVzX3ZhbHVlGAcgASgMSAAaOQoETGlzdBIxCgZ2YWx1ZXMYASADKAsyIS5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGVWYWx1ZRo3CgdFbnRyaWVzEiwKBnZhbHVlcxgBIAMoCzIcLnJwY3Bhcml0eS5vdGxwLnYxLkF0dHJpYnV0ZUIHCgV2YWx1ZSqZAQoIU3BhbktpbmQSGQoVU1BBTl9LSU5EX1VOU1BFQ0lGSUVEEAASFgoSU1BBTl9LSU5EX0lOVEVSTkFMEAESFAoQU1BBTl9LSU5EX1NFUlZFUhACEhQKEFNQQU5fS0lORF9DTElFTlQQAxIWChJTUEFOX0tJTkRfUFJPRFVDRVIQBBIWChJTUEFOX0tJTkRfQ09OU1VNRVIQBSpOCgpTdGF0dXNDb2RlEhUKEVNUQVRVU19DT0RFX1VOU0VUEAASEgoOU1RBVFVTX0NPREVfT0sQARIVChFTVEFUVVNfQ09ERV9FUlJPUhACKowBChZBZ2dyZWdhdGlvblRlbXBvcmFsaXR5EicKI0FHR1JFR0FUSU9OX1RFTVBPUkFMSVRZX1VOU1BFQ0lGSUVEEAASIQodQUdHUkVHQVRJT05fVEVNUE9SQUxJVFlfREVMVEEQARImCiJBR0dSRUdBVElPTl9URU1QT1JBTElUWV9DVU1VTEFUSVZFEAJiBnByb3RvMw");
+  fileDesc("ChxycGNwYXJpdHkvb3RscC92MS9vdGxwLnByb3RvEhFycGNwYXJpdHkub3RscC52MSJHCgtUcmFjZUV4cG9ydBI4Cg5yZXNvdXJjZV9zcGFucxgBIAMoCzIgLnJwY3Bhcml0eS5vdGxwLnYxLlJlc291cmNlU3BhbnMiQwoNUmVzb3VyY2VTcGFucxIyCgtzY29wZV9zcGFucxgCIAMoCzIdLnJwY3Bhcml0eS5vdGxwLnYxLlNjb3BlU3BhbnMiNAoKU2NvcGVTcGFucxImCgVzcGFucxgCIAMoCzIXLnJwY3Bhcml0eS5vdGxwLnYxLlNwYW4itQIKBFNwYW4SDwoHc3Bhbl9pZBgCIAEoDBIWCg5wYXJlbnRfc3Bhbl9pZBgEIAEoDBIMCgRuYW1lGAUgASgJEikKBGtpbmQYBiABKA4yGy5ycGNwYXJpdHkub3RscC52MS5TcGFuS2luZBIcChRzdGFydF90aW1lX3VuaXhfbmFubxgHIAEoBhIwCgphdHRyaWJ1dGVzGAkgAygLMhwucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlEigKBmV2ZW50cxgLIAMoCzIYLnJwY3Bhcml0eS5vdGxwLnYxLkV2ZW50EiYKBWxpbmtzGA0gAygLMhcucnBjcGFyaXR5Lm90bHAudjEuTGluaxIpCgZzdGF0dXMYDyABKAsyGS5ycGNwYXJpdHkub3RscC52MS5TdGF0dXMiRwoFRXZlbnQSDAoEbmFtZRgCIAEoCRIwCgphdHRyaWJ1dGVzGAMgAygLMhwucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlIkkKBExpbmsSDwoHc3Bhbl9pZBgCIAEoDBIwCgphdHRyaWJ1dGVzGAQgAygLMhwucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlIkYKBlN0YXR1cxIPCgdtZXNzYWdlGAIgASgJEisKBGNvZGUYAyABKA4yHS5ycGNwYXJpdHkub3RscC52MS5TdGF0dXNDb2RlIk0KDU1ldHJpY3NFeHBvcnQSPAoQcmVzb3VyY2VfbWV0cmljcxgBIAMoCzIiLnJwY3Bhcml0eS5vdGxwLnYxLlJlc291cmNlTWV0cmljcyJJCg9SZXNvdXJjZU1ldHJpY3MSNgoNc2NvcGVfbWV0cmljcxgCIAMoCzIfLnJwY3Bhcml0eS5vdGxwLnYxLlNjb3BlTWV0cmljcyKHAQoMU2NvcGVNZXRyaWNzEjQKBXNjb3BlGAEgASgLMiUucnBjcGFyaXR5Lm90bHAudjEuU2NvcGVNZXRyaWNzLlNjb3BlEioKB21ldHJpY3MYAiADKAsyGS5ycGNwYXJpdHkub3RscC52MS5NZXRyaWMaFQoFU2NvcGUSDAoEbmFtZRgBIAEoCSKwAgoGTWV0cmljEgwKBG5hbWUYASABKAkSDAoEdW5pdBgDIAEoCRIrCgVnYXVnZRgFIAEoCzIaLnJwY3Bhcml0eS5vdGxwLnYxLk51bWJlcnNIABIpCgNzdW0YByABKAsyGi5ycGNwYXJpdHkub3RscC52MS5OdW1iZXJzSAASMQoJaGlzdG9ncmFtGAkgASgLMhwucnBjcGFyaXR5Lm90bHAudjEuSGlzdG9ncmFtSAASSAoVZXhwb25lbnRpYWxfaGlzdG9ncmFtGAogASgLMicucnBjcGFyaXR5Lm90bHAudjEuRXhwb25lbnRpYWxIaXN0b2dyYW1IABItCgdzdW1tYXJ5GAsgASgLMhoucnBjcGFyaXR5Lm90bHAudjEuU3VtbWFyeUgAQgYKBGRhdGEirAIKB051bWJlcnMSNQoLZGF0YV9wb2ludHMYASADKAsyIC5ycGNwYXJpdHkub3RscC52MS5OdW1iZXJzLlBvaW50EkoKF2FnZ3JlZ2F0aW9uX3RlbXBvcmFsaXR5GAIgASgOMikucnBjcGFyaXR5Lm90bHAudjEuQWdncmVnYXRpb25UZW1wb3JhbGl0eRIUCgxpc19tb25vdG9uaWMYAyABKAgahwEKBVBvaW50EhwKFHN0YXJ0X3RpbWVfdW5peF9uYW5vGAIgASgGEhMKCWFzX2RvdWJsZRgEIAEoAUgAEhAKBmFzX2ludBgGIAEoEEgAEjAKCmF0dHJpYnV0ZXMYByADKAsyHC5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGVCBwoFdmFsdWUi+AEKCUhpc3RvZ3JhbRI3CgtkYXRhX3BvaW50cxgBIAMoCzIiLnJwY3Bhcml0eS5vdGxwLnYxLkhpc3RvZ3JhbS5Qb2ludBJKChdhZ2dyZWdhdGlvbl90ZW1wb3JhbGl0eRgCIAEoDjIpLnJwY3Bhcml0eS5vdGxwLnYxLkFnZ3JlZ2F0aW9uVGVtcG9yYWxpdHkaZgoFUG9pbnQSHAoUc3RhcnRfdGltZV91bml4X25hbm8YAiABKAYSDQoFY291bnQYBCABKAYSMAoKYXR0cmlidXRlcxgJIAMoCzIcLnJwY3Bhcml0eS5vdGxwLnYxLkF0dHJpYnV0ZSKOAgoURXhwb25lbnRpYWxIaXN0b2dyYW0SQgoLZGF0YV9wb2ludHMYASADKAsyLS5ycGNwYXJpdHkub3RscC52MS5FeHBvbmVudGlhbEhpc3RvZ3JhbS5Qb2ludBJKChdhZ2dyZWdhdGlvbl90ZW1wb3JhbGl0eRgCIAEoDjIpLnJwY3Bhcml0eS5vdGxwLnYxLkFnZ3JlZ2F0aW9uVGVtcG9yYWxpdHkaZgoFUG9pbnQSMAoKYXR0cmlidXRlcxgBIAMoCzIcLnJwY3Bhcml0eS5vdGxwLnYxLkF0dHJpYnV0ZRIcChRzdGFydF90aW1lX3VuaXhfbmFubxgCIAEoBhINCgVjb3VudBgEIAEoBiKoAQoHU3VtbWFyeRI1CgtkYXRhX3BvaW50cxgBIAMoCzIgLnJwY3Bhcml0eS5vdGxwLnYxLlN1bW1hcnkuUG9pbnQaZgoFUG9pbnQSHAoUc3RhcnRfdGltZV91bml4X25hbm8YAiABKAYSDQoFY291bnQYBCABKAYSMAoKYXR0cmlidXRlcxgHIAMoCzIcLnJwY3Bhcml0eS5vdGxwLnYxLkF0dHJpYnV0ZSJKCglBdHRyaWJ1dGUSCwoDa2V5GAEgASgJEjAKBXZhbHVlGAIgASgLMiEucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlVmFsdWUigQMKDkF0dHJpYnV0ZVZhbHVlEhYKDHN0cmluZ192YWx1ZRgBIAEoCUgAEhQKCmJvb2xfdmFsdWUYAiABKAhIABITCglpbnRfdmFsdWUYAyABKANIABIWCgxkb3VibGVfdmFsdWUYBCABKAFIABI9CgthcnJheV92YWx1ZRgFIAEoCzImLnJwY3Bhcml0eS5vdGxwLnYxLkF0dHJpYnV0ZVZhbHVlLkxpc3RIABJBCgxrdmxpc3RfdmFsdWUYBiABKAsyKS5ycGNwYXJpdHkub3RscC52MS5BdHRyaWJ1dGVWYWx1ZS5FbnRyaWVzSAASFQoLYnl0ZXNfdmFsdWUYByABKAxIABo5CgRMaXN0EjEKBnZhbHVlcxgBIAMoCzIhLnJwY3Bhcml0eS5vdGxwLnYxLkF0dHJpYnV0ZVZhbHVlGjcKB0VudHJpZXMSLAoGdmFsdWVzGAEgAygLMhwucnBjcGFyaXR5Lm90bHAudjEuQXR0cmlidXRlQgcKBXZhbHVlKpkBCghTcGFuS2luZBIZChVTUEFOX0tJTkRfVU5TUEVDSUZJRUQQABIWChJTUEFOX0tJTkRfSU5URVJOQUwQARIUChBTUEFOX0tJTkRfU0VSVkVSEAISFAoQU1BBTl9LSU5EX0NMSUVOVBADEhYKElNQQU5fS0lORF9QUk9EVUNFUhAEEhYKElNQQU5fS0lORF9DT05TVU1FUhAFKk4KClN0YXR1c0NvZGUSFQoRU1RBVFVTX0NPREVfVU5TRVQQABISCg5TVEFUVVNfQ09ERV9PSxABEhUKEVNUQVRVU19DT0RFX0VSUk9SEAIqjAEKFkFnZ3JlZ2F0aW9uVGVtcG9yYWxpdHkSJwojQUdHUkVHQVRJT05fVEVNUE9SQUxJVFlfVU5TUEVDSUZJRUQQABIhCh1BR0dSRUdBVElPTl9URU1QT1JBTElUWV9ERUxUQRABEiYKIkFHR1JFR0FUSU9OX1RFTVBPUkFMSVRZX0NVTVVMQVRJVkUQAmIGcHJvdG8z");
 
 /**
- * The body of `POST /v1/traces`.
+ * The body of `POST /v1/traces`, and the request of gRPC's `TraceService/Export`.
  *
  * @generated from message rpcparity.otlp.v1.TraceExport
  */
@@ -111,6 +111,11 @@ export type Span = Message<"rpcparity.otlp.v1.Span"> & {
   events: Event[];
 
   /**
+   * @generated from field: repeated rpcparity.otlp.v1.Link links = 13;
+   */
+  links: Link[];
+
+  /**
    * @generated from field: rpcparity.otlp.v1.Status status = 15;
    */
   status?: Status | undefined;
@@ -146,6 +151,28 @@ export const EventSchema: GenMessage<Event> = /*@__PURE__*/
   messageDesc(file_rpcparity_otlp_v1_otlp, 4);
 
 /**
+ * @generated from message rpcparity.otlp.v1.Link
+ */
+export type Link = Message<"rpcparity.otlp.v1.Link"> & {
+  /**
+   * @generated from field: bytes span_id = 2;
+   */
+  spanId: Uint8Array;
+
+  /**
+   * @generated from field: repeated rpcparity.otlp.v1.Attribute attributes = 4;
+   */
+  attributes: Attribute[];
+};
+
+/**
+ * Describes the message rpcparity.otlp.v1.Link.
+ * Use `create(LinkSchema)` to create a new message.
+ */
+export const LinkSchema: GenMessage<Link> = /*@__PURE__*/
+  messageDesc(file_rpcparity_otlp_v1_otlp, 5);
+
+/**
  * @generated from message rpcparity.otlp.v1.Status
  */
 export type Status = Message<"rpcparity.otlp.v1.Status"> & {
@@ -165,10 +192,10 @@ export type Status = Message<"rpcparity.otlp.v1.Status"> & {
  * Use `create(StatusSchema)` to create a new message.
  */
 export const StatusSchema: GenMessage<Status> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 5);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 6);
 
 /**
- * The body of `POST /v1/metrics`.
+ * The body of `POST /v1/metrics`, and the request of gRPC's `MetricsService/Export`.
  *
  * @generated from message rpcparity.otlp.v1.MetricsExport
  */
@@ -184,7 +211,7 @@ export type MetricsExport = Message<"rpcparity.otlp.v1.MetricsExport"> & {
  * Use `create(MetricsExportSchema)` to create a new message.
  */
 export const MetricsExportSchema: GenMessage<MetricsExport> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 6);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 7);
 
 /**
  * @generated from message rpcparity.otlp.v1.ResourceMetrics
@@ -201,12 +228,17 @@ export type ResourceMetrics = Message<"rpcparity.otlp.v1.ResourceMetrics"> & {
  * Use `create(ResourceMetricsSchema)` to create a new message.
  */
 export const ResourceMetricsSchema: GenMessage<ResourceMetrics> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 7);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 8);
 
 /**
  * @generated from message rpcparity.otlp.v1.ScopeMetrics
  */
 export type ScopeMetrics = Message<"rpcparity.otlp.v1.ScopeMetrics"> & {
+  /**
+   * @generated from field: rpcparity.otlp.v1.ScopeMetrics.Scope scope = 1;
+   */
+  scope?: ScopeMetrics_Scope | undefined;
+
   /**
    * @generated from field: repeated rpcparity.otlp.v1.Metric metrics = 2;
    */
@@ -218,7 +250,24 @@ export type ScopeMetrics = Message<"rpcparity.otlp.v1.ScopeMetrics"> & {
  * Use `create(ScopeMetricsSchema)` to create a new message.
  */
 export const ScopeMetricsSchema: GenMessage<ScopeMetrics> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 8);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 9);
+
+/**
+ * @generated from message rpcparity.otlp.v1.ScopeMetrics.Scope
+ */
+export type ScopeMetrics_Scope = Message<"rpcparity.otlp.v1.ScopeMetrics.Scope"> & {
+  /**
+   * @generated from field: string name = 1;
+   */
+  name: string;
+};
+
+/**
+ * Describes the message rpcparity.otlp.v1.ScopeMetrics.Scope.
+ * Use `create(ScopeMetrics_ScopeSchema)` to create a new message.
+ */
+export const ScopeMetrics_ScopeSchema: GenMessage<ScopeMetrics_Scope> = /*@__PURE__*/
+  messageDesc(file_rpcparity_otlp_v1_otlp, 9, 0);
 
 /**
  * @generated from message rpcparity.otlp.v1.Metric
@@ -275,7 +324,7 @@ export type Metric = Message<"rpcparity.otlp.v1.Metric"> & {
  * Use `create(MetricSchema)` to create a new message.
  */
 export const MetricSchema: GenMessage<Metric> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 9);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 10);
 
 /**
  * A sum, or a gauge, which has only the first field.
@@ -304,12 +353,17 @@ export type Numbers = Message<"rpcparity.otlp.v1.Numbers"> & {
  * Use `create(NumbersSchema)` to create a new message.
  */
 export const NumbersSchema: GenMessage<Numbers> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 10);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 11);
 
 /**
  * @generated from message rpcparity.otlp.v1.Numbers.Point
  */
 export type Numbers_Point = Message<"rpcparity.otlp.v1.Numbers.Point"> & {
+  /**
+   * @generated from field: fixed64 start_time_unix_nano = 2;
+   */
+  startTimeUnixNano: bigint;
+
   /**
    * @generated from oneof rpcparity.otlp.v1.Numbers.Point.value
    */
@@ -338,7 +392,7 @@ export type Numbers_Point = Message<"rpcparity.otlp.v1.Numbers.Point"> & {
  * Use `create(Numbers_PointSchema)` to create a new message.
  */
 export const Numbers_PointSchema: GenMessage<Numbers_Point> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 10, 0);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 11, 0);
 
 /**
  * @generated from message rpcparity.otlp.v1.Histogram
@@ -360,12 +414,17 @@ export type Histogram = Message<"rpcparity.otlp.v1.Histogram"> & {
  * Use `create(HistogramSchema)` to create a new message.
  */
 export const HistogramSchema: GenMessage<Histogram> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 11);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 12);
 
 /**
  * @generated from message rpcparity.otlp.v1.Histogram.Point
  */
 export type Histogram_Point = Message<"rpcparity.otlp.v1.Histogram.Point"> & {
+  /**
+   * @generated from field: fixed64 start_time_unix_nano = 2;
+   */
+  startTimeUnixNano: bigint;
+
   /**
    * @generated from field: fixed64 count = 4;
    */
@@ -382,7 +441,7 @@ export type Histogram_Point = Message<"rpcparity.otlp.v1.Histogram.Point"> & {
  * Use `create(Histogram_PointSchema)` to create a new message.
  */
 export const Histogram_PointSchema: GenMessage<Histogram_Point> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 11, 0);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 12, 0);
 
 /**
  * @generated from message rpcparity.otlp.v1.ExponentialHistogram
@@ -404,7 +463,7 @@ export type ExponentialHistogram = Message<"rpcparity.otlp.v1.ExponentialHistogr
  * Use `create(ExponentialHistogramSchema)` to create a new message.
  */
 export const ExponentialHistogramSchema: GenMessage<ExponentialHistogram> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 12);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 13);
 
 /**
  * @generated from message rpcparity.otlp.v1.ExponentialHistogram.Point
@@ -414,6 +473,11 @@ export type ExponentialHistogram_Point = Message<"rpcparity.otlp.v1.ExponentialH
    * @generated from field: repeated rpcparity.otlp.v1.Attribute attributes = 1;
    */
   attributes: Attribute[];
+
+  /**
+   * @generated from field: fixed64 start_time_unix_nano = 2;
+   */
+  startTimeUnixNano: bigint;
 
   /**
    * @generated from field: fixed64 count = 4;
@@ -426,7 +490,7 @@ export type ExponentialHistogram_Point = Message<"rpcparity.otlp.v1.ExponentialH
  * Use `create(ExponentialHistogram_PointSchema)` to create a new message.
  */
 export const ExponentialHistogram_PointSchema: GenMessage<ExponentialHistogram_Point> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 12, 0);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 13, 0);
 
 /**
  * @generated from message rpcparity.otlp.v1.Summary
@@ -443,12 +507,17 @@ export type Summary = Message<"rpcparity.otlp.v1.Summary"> & {
  * Use `create(SummarySchema)` to create a new message.
  */
 export const SummarySchema: GenMessage<Summary> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 13);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 14);
 
 /**
  * @generated from message rpcparity.otlp.v1.Summary.Point
  */
 export type Summary_Point = Message<"rpcparity.otlp.v1.Summary.Point"> & {
+  /**
+   * @generated from field: fixed64 start_time_unix_nano = 2;
+   */
+  startTimeUnixNano: bigint;
+
   /**
    * @generated from field: fixed64 count = 4;
    */
@@ -465,7 +534,7 @@ export type Summary_Point = Message<"rpcparity.otlp.v1.Summary.Point"> & {
  * Use `create(Summary_PointSchema)` to create a new message.
  */
 export const Summary_PointSchema: GenMessage<Summary_Point> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 13, 0);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 14, 0);
 
 /**
  * @generated from message rpcparity.otlp.v1.Attribute
@@ -487,7 +556,7 @@ export type Attribute = Message<"rpcparity.otlp.v1.Attribute"> & {
  * Use `create(AttributeSchema)` to create a new message.
  */
 export const AttributeSchema: GenMessage<Attribute> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 14);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 15);
 
 /**
  * @generated from message rpcparity.otlp.v1.AttributeValue
@@ -546,7 +615,7 @@ export type AttributeValue = Message<"rpcparity.otlp.v1.AttributeValue"> & {
  * Use `create(AttributeValueSchema)` to create a new message.
  */
 export const AttributeValueSchema: GenMessage<AttributeValue> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 15);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 16);
 
 /**
  * @generated from message rpcparity.otlp.v1.AttributeValue.List
@@ -563,7 +632,7 @@ export type AttributeValue_List = Message<"rpcparity.otlp.v1.AttributeValue.List
  * Use `create(AttributeValue_ListSchema)` to create a new message.
  */
 export const AttributeValue_ListSchema: GenMessage<AttributeValue_List> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 15, 0);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 16, 0);
 
 /**
  * @generated from message rpcparity.otlp.v1.AttributeValue.Entries
@@ -580,7 +649,7 @@ export type AttributeValue_Entries = Message<"rpcparity.otlp.v1.AttributeValue.E
  * Use `create(AttributeValue_EntriesSchema)` to create a new message.
  */
 export const AttributeValue_EntriesSchema: GenMessage<AttributeValue_Entries> = /*@__PURE__*/
-  messageDesc(file_rpcparity_otlp_v1_otlp, 15, 1);
+  messageDesc(file_rpcparity_otlp_v1_otlp, 16, 1);
 
 /**
  * @generated from enum rpcparity.otlp.v1.SpanKind
