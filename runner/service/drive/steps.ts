@@ -20,8 +20,8 @@ export interface Props {
   /** The service's own. */
   headers: HeaderValues;
   side?: Launch;
-  /** For every command. */
-  env?: Launch["env"];
+  /** Gives the `env` of a command, from the one that the user wrote. */
+  env?(own: Launch["env"]): Launch["env"];
   secrets: Secrets;
   call(transport: Transport, order: CallOrder): Promise<Answer>;
 }
@@ -118,7 +118,8 @@ export class StepPlayer {
     const words = step.words(values);
     const own: Launch = { label: "the command", command: [], cwd: step.folder };
     const base = step.folder === undefined && side ? side : own;
-    const env = { ...this.props.env, ...base.env, ...step.env(values) };
+    const written = { ...base.env, ...step.env(values) };
+    const env = this.props.env?.(written) ?? written;
     const wantsJson = step.state !== undefined || Boolean(step.captures?.length);
     const output = await runCommand(
       { ...base, command: [...base.command, ...words], env },

@@ -53,7 +53,7 @@ export async function serviceWorkload(
     if (url !== undefined) return atUrl(url);
     if (!server || !config) return inThisProcess(host, telemetry);
     const launch = await prepareLaunch(server, "server", sink);
-    return new CommandVenue(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS);
+    return new CommandVenue(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS, sink);
   };
   return new ServiceWorkload(plan, [...registry.files], setting, venueOf);
 }
