@@ -7,6 +7,7 @@ import { differingPaths, overlaps, pathText, valueAt } from "../judge/tree.js";
 import { viewOf } from "../judge/view.js";
 import type { Json, Observation } from "../recording/observation.js";
 import type { CaseRecord, RunRecord } from "../recording/records.js";
+import { keptByBoth } from "../recording/telemetry.js";
 import type { Waiver } from "../recording/waiver.js";
 
 const HOLDS: VerdictOutcome[] = ["passed", "failed-as-expected"];
@@ -27,7 +28,7 @@ export interface JudgedRun {
 export function differencesOf(before: JudgedRun, after: JudgedRun): Difference[] {
   const sides = [before, after];
   if (sides.some(({ run }) => run.known === "flaky")) return [];
-  const [olds, news] = [viewsOf(before), viewsOf(after)];
+  const [olds, news] = [viewsOf(before, after), viewsOf(after, before)];
   const racyPaths = [
     ...[olds, news].flatMap((views) => differingPaths(views).map(pathText)),
     ...sides.flatMap(({ intermittent }) => intermittent.flatMap(({ accept }) => Object.keys(accept))),
@@ -63,9 +64,11 @@ function endingOf({ observations, deviations }: Subject): Json {
   return observations.length > 0 ? "ends" : (deviations.find(({ path }) => path === "outcome")?.value ?? null);
 }
 
-function viewsOf({ subject, record }: JudgedRun): Json[] {
+function viewsOf({ subject, record }: JudgedRun, other: JudgedRun): Json[] {
   return (subject?.observations ?? []).map((observation) => {
-    const view = { ...(viewOf(observation, record) as object), wire: brokenRules(observation) };
+    const telemetry =
+      observation.telemetry && keptByBoth(observation.telemetry, other.subject?.observations[0]?.telemetry);
+    const view = { ...(viewOf({ ...observation, telemetry }, record) as object), wire: brokenRules(observation) };
     // Secrets are numbered in the order in which a run happens to meet them.
     return JSON.parse(JSON.stringify(view).replace(/<secret \d+>/g, "<secret>"));
   });
