@@ -8,6 +8,7 @@ import { viewOf } from "../judge/view.js";
 import type { Json, Observation } from "../recording/observation.js";
 import type { CaseRecord, RunRecord } from "../recording/records.js";
 import { SECRET_LABEL, SecretLabels } from "../recording/secret-labels.js";
+import { keptByBoth } from "../recording/telemetry.js";
 import type { Waiver } from "../recording/waiver.js";
 
 const HOLDS: VerdictOutcome[] = ["passed", "failed-as-expected"];
@@ -28,7 +29,7 @@ export interface JudgedRun {
 export function differencesOf(before: JudgedRun, after: JudgedRun): Difference[] {
   const sides = [before, after];
   if (sides.some(({ run }) => run.known === "flaky")) return [];
-  const [olds, news] = [viewsOf(before), viewsOf(after)];
+  const [olds, news] = [viewsOf(before, after), viewsOf(after, before)];
   const racyPaths = [
     ...[olds, news].flatMap((views) => differingPaths(views).map(pathText)),
     ...sides.flatMap(({ intermittent }) => intermittent.flatMap(({ accept }) => Object.keys(accept))),
@@ -64,9 +65,11 @@ function endingOf({ observations, deviations }: Subject): Json {
   return observations.length > 0 ? "ends" : (deviations.find(({ path }) => path === "outcome")?.value ?? null);
 }
 
-function viewsOf({ subject, record }: JudgedRun): Json[] {
+function viewsOf({ subject, record }: JudgedRun, other: JudgedRun): Json[] {
   return (subject?.observations ?? []).map((observation) => {
-    const view = { ...(viewOf(observation, record) as object), wire: brokenRules(observation) };
+    const telemetry =
+      observation.telemetry && keptByBoth(observation.telemetry, other.subject?.observations[0]?.telemetry);
+    const view = { ...(viewOf({ ...observation, telemetry }, record) as object), wire: brokenRules(observation) };
     // Secrets are numbered in the order in which a whole run happens to meet them.
     const labels = new SecretLabels();
     return JSON.parse(canonical(view).replace(SECRET_LABEL, (label) => labels.of(label)));

@@ -175,12 +175,16 @@ export class UserData {
         return {
           ...span,
           name: this.text(span.name),
-          parent: span.parent?.replace(/^.*(?= \(\w+\)$)|^.+/s, (name) => this.text(name)) ?? null,
+          parent: span.parent && this.spanName(span.parent),
           status: { ...span.status, message: this.text(span.status.message) },
           attributes: this.object(span.attributes, [...place, "attributes"]),
           events: span.events.map(({ name, attributes }) => ({
             name: this.text(name),
             attributes: this.object(attributes, [...place, "events", "attributes"]),
+          })),
+          links: span.links?.map((link) => ({
+            span: this.spanName(link.span),
+            attributes: this.object(link.attributes, [...place, "links", "attributes"]),
           })),
         };
       }),
@@ -190,6 +194,11 @@ export class UserData {
         labelSets: metric.labelSets.map((labels) => this.object(labels, ["metrics", metric.name, "labelSets"])),
       })),
     };
+  }
+
+  /** The kind that follows it in brackets is ours. */
+  private spanName(text: string): string {
+    return text.replace(/^.*(?= \(\w+\)$)|^.+/s, (name) => this.text(name));
   }
 
   private text(text: string): string {
