@@ -26,8 +26,7 @@ export interface Ground {
   programs: Implementation[];
   waivers: Waiver[];
   waiverFile?: string;
-  /** The files that the command reads, which no output may replace. */
-  inputs: string[];
+  config: string | null;
 }
 
 export interface Means {
@@ -53,7 +52,7 @@ export async function groundFor(command: string[], flags: ExploreFlags, means: M
     throw new InputError("--service and --method explore a service, so leave out the flags that select programs");
   }
   const ground = aboutService ? await serviceGround(project, flags, means) : programGround(project, flags, means);
-  return { ...ground, waiverFile, inputs: [project.file.path, waiverFile] };
+  return { ...ground, waiverFile, config: project.configFile };
 }
 
 function refuse(flags: ExploreFlags, names: readonly (keyof ExploreFlags)[], why: string): void {
@@ -61,7 +60,7 @@ function refuse(flags: ExploreFlags, names: readonly (keyof ExploreFlags)[], why
   if (given) throw new InputError(`--${given} ${why}`);
 }
 
-function programGround(project: Project, flags: ExploreFlags, { suiteName, options }: Means): Omit<Ground, "inputs"> {
+function programGround(project: Project, flags: ExploreFlags, { suiteName, options }: Means): Omit<Ground, "config"> {
   const { clients, servers, services } = project.config;
   const selection = { ...flags, testFile: [] };
   const hasServices = Object.keys(services).length > 0;
@@ -91,11 +90,11 @@ function typedGround(command: string[], flags: ExploreFlags, { suiteName, option
     target: callTarget(suiteName, plan, options),
     programs: Object.values(typed.pair),
     waivers: [],
-    inputs: featureFile ? [featureFile] : [],
+    config: featureFile ?? null,
   };
 }
 
-async function serviceGround(project: Project, flags: ExploreFlags, means: Means): Promise<Omit<Ground, "inputs">> {
+async function serviceGround(project: Project, flags: ExploreFlags, means: Means): Promise<Omit<Ground, "config">> {
   const { serviceNamed, serviceTarget } = await import("../explore/services/target.js");
   const service = serviceNamed(project, flags.service);
   const selection = { ...flags, testFile: [] };

@@ -1,5 +1,7 @@
 // `rpc-parity explore`
+
 import { randomInt } from "node:crypto";
+import { ensureTemporarySpace } from "../drive/temporary-folder.js";
 import { within } from "../drive/within.js";
 import { Bench } from "../explore/bench.js";
 import { Exploration } from "../explore/exploration.js";
@@ -11,7 +13,7 @@ import { Progress } from "../report/progress.js";
 import { count, styleFor } from "../report/text.js";
 import type { ExploreFlags } from "./explore-flags.js";
 import { type Ground, groundFor } from "./explore-targets.js";
-import { checkOutputs, checkWritable } from "./outputs.js";
+import { checkOutput, checkOutputs } from "./outputs.js";
 import { conclude, driveOptionsOf, invocationOf, programRecords } from "./shared-setup.js";
 
 const DEFAULT_DURATION_MS = 60_000;
@@ -24,10 +26,11 @@ export async function explore(command: string[], flags: ExploreFlags, words: str
   const durationMs = flags.duration ?? (flags.cases ? Number.POSITIVE_INFINITY : DEFAULT_DURATION_MS);
   const secrets = new Secrets();
   const means = { suiteName: `Explored ${seed}`, options: driveOptionsOf(flags), secrets };
+  checkOutputs(flags);
+  ensureTemporarySpace();
   const ground = await groundFor(command, flags, means);
   const file = new FoundFile(flags.output, seed);
-  checkOutputs(flags, [...ground.inputs, file.path]);
-  checkWritable(file.path);
+  checkOutput(file.path);
 
   const { target } = ground;
   const description = describe(ground, flags, replayOf(words, flags, file.path));
@@ -51,12 +54,13 @@ export async function explore(command: string[], flags: ExploreFlags, words: str
 }
 
 function describe(
-  { programs, waivers, waiverFile }: Ground,
+  { programs, waivers, waiverFile, config }: Ground,
   flags: ExploreFlags,
   invocation: Invocation,
 ): RunDescription {
   return {
     invocation,
+    config,
     programs: programRecords(programs),
     waiverFile,
     rules: {

@@ -19,7 +19,7 @@ export interface ReportFlags extends OutputFlags {
 }
 
 export async function report(paths: string[], flags: ReportFlags): Promise<void> {
-  checkOutputs(flags, [...paths, ...(flags.waivers ? [flags.waivers] : [])]);
+  checkOutputs(flags);
   const recordings = paths.map(openRecording) as [Recording, ...Recording[]];
   checkOneRun(recordings);
   const [{ header }] = recordings;

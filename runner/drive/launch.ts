@@ -1,4 +1,6 @@
 // From a recipe to a command that can be started.
+import { resolve } from "node:path";
+import { noteInput } from "../input/file-ledger.js";
 import { packageRoot } from "../input/package-root.js";
 import { expand, expandValues, type Recipe, type Variables } from "../plan/recipe.js";
 import { BuildError, ensureBuilt } from "./build-cache.js";
@@ -16,7 +18,7 @@ export async function prepareLaunch(
   const label = `${role} ${recipe.name}`;
   const { folder, build, toolchain } = recipe;
   // A command from the command line is run as it was typed.
-  if (folder === undefined) return { label, command: recipe.command };
+  if (folder === undefined) return noted({ label, command: recipe.command });
   const tools = Object.fromEntries(toolchain.map((tool) => [`tool:${tool.name}`, findTool(tool) ?? tool.name]));
   const variables: Variables = { ...given, ...tools, node: process.execPath, package: packageRoot, folder };
   try {
@@ -26,5 +28,11 @@ export async function prepareLaunch(
     throw error;
   }
   const command = recipe.command.map((word) => expand(word, variables));
-  return { label, command, cwd: folder, env: expandValues(recipe.env, variables) };
+  return noted({ label, command, cwd: folder, env: expandValues(recipe.env, variables) });
+}
+
+/** A word of the command may be the program's file, or one that it reads. */
+function noted(launch: Launch): Launch {
+  for (const word of launch.command) noteInput(resolve(launch.cwd ?? ".", word));
+  return launch;
 }

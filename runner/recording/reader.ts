@@ -1,5 +1,7 @@
 // Opens a stored recording by finding where its lines are.
+
 import { fstatSync, openSync, readSync } from "node:fs";
+import { noteInput } from "../input/file-ledger.js";
 import { InputError } from "../input/input-error.js";
 import { FORMAT, FORMAT_VERSION, type Header } from "./header.js";
 import { type Place, Recording } from "./recording.js";
@@ -19,6 +21,7 @@ interface Line {
 }
 
 export function openRecording(path: string): Recording {
+  noteInput(path);
   const seals = new Seals();
   let recording: Recording | undefined;
   let line = 0;
