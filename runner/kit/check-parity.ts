@@ -3,6 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { Judgement } from "../judge/finding.js";
 import { Judge } from "../judge/judge.js";
 import type { Repeat } from "../judge/repeats.js";
+import { failOnExit } from "../observe/early-exit.js";
 import { playScenario } from "../observe/play.js";
 import type { TransportFactory } from "../observe/session.js";
 import type { Attempt, Outcome, PlannedCase, RunRecord } from "../recording/records.js";
@@ -39,6 +40,7 @@ export async function assertParity<Context = unknown>(
 }
 
 async function playAndJudge<Context>(name: string, options: ParityOptions<Context>): Promise<ParityResult> {
+  using _guard = failOnExit();
   checkOptions(options);
   const transports = chosenTransports(options);
   const path = waiverPath(options);
