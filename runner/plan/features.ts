@@ -1,12 +1,12 @@
 import { conformanceRegistry } from "../contract/registry.js";
 import { type Config, ConfigSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { fieldNamed, placeOf, readMessage } from "../input/proto-yaml.js";
-import { readYamlFile, type YamlFile } from "../input/yaml-file.js";
+import { readYamlFile, type YamlFile, type YamlOptions } from "../input/yaml-file.js";
 import { expandConfig, FeatureError } from "./settings.js";
 
 /** Reads a feature file. `expandConfig` accepts what this returns. */
-export function readFeatureFile(path: string): Config {
-  return readConfig(readYamlFile(path));
+export function readFeatureFile(path: string, options: YamlOptions = {}): Config {
+  return readConfig(readYamlFile(path, options));
 }
 
 /** Reads `features`, `includeCases` and `excludeCases` from a file that also has other keys, such as a manifest. */

@@ -3,7 +3,8 @@ import { type TestCase, type TestSuite, TestSuiteSchema } from "../gen/connectrp
 import { InputError, quote } from "../input/input-error.js";
 import { expected } from "../input/proto-scalar.js";
 import { fieldNamed, placeOf, readMessage } from "../input/proto-yaml.js";
-import { readYamlFile, type YamlFile } from "../input/yaml-file.js";
+import { readYamlFile, type YamlFile, type YamlOptions } from "../input/yaml-file.js";
+import { YAML_ENDING } from "../input/yaml-names.js";
 import { withoutKeys } from "../input/yaml-node.js";
 import { expandTemplates } from "../input/yaml-templates.js";
 import { CaseReader, enforce } from "./suite/case-reader.js";
@@ -19,7 +20,7 @@ export interface Suite {
   sources?: Map<TestCase, string | undefined>;
 }
 
-export interface SuiteOptions {
+export interface SuiteOptions extends YamlOptions {
   /** Refuse a `must` or `should` case that names no rule. */
   readonly needsRules?: boolean;
 }
@@ -27,8 +28,9 @@ export interface SuiteOptions {
 export function readSuites(paths: readonly string[], options: SuiteOptions = {}): Suite[] {
   const suites = new Map<string, Suite>();
   for (const path of new Set(paths)) {
-    const file = readYamlFile(path);
-    if (!/\.yaml$/i.test(path)) throw new InputError(`${path}: the name of a suite file must end in ".yaml".`);
+    const file = readYamlFile(path, options);
+    if (!YAML_ENDING.test(path))
+      throw new InputError(`${path}: the name of a suite file must end in ".yaml" or ".yml".`);
     const suite = readSuite(file, options);
     const { name } = suite.definition;
     const earlier = suites.get(name);
