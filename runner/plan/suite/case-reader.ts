@@ -52,7 +52,7 @@ export class CaseReader {
     const testCase = readMessage(this.#file.withRoot(node), TestCaseSchema, [], {
       registry,
       shorthand: true,
-      rewrite: (field, value) => rewriteField(field, value, types),
+      rewrite: (field, value) => (field.kind === "field" ? rewriteField(field, value, types) : value),
     });
     enforce(this.#file, node, TestCaseSchema, caseRules(testCase, this.#suite));
     this.#complete(testCase, method);

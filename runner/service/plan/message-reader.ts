@@ -1,8 +1,8 @@
 // The messages and field paths in a scenario, checked against the service's schema.
-import { type DescField, type DescMessage, type Message, type Registry, ScalarType, toJson } from "@bufbuild/protobuf";
+import { type DescMessage, type Message, type Registry, ScalarType, toJson } from "@bufbuild/protobuf";
 import { quote } from "../../input/input-error.js";
 import { readText } from "../../input/proto-scalar.js";
-import { fieldNamed, readMessage } from "../../input/proto-yaml.js";
+import { fieldNamed, type Member, readMessage } from "../../input/proto-yaml.js";
 import { didYouMean } from "../../input/suggest.js";
 import type { YamlFile } from "../../input/yaml-file.js";
 import { textNode, type YamlNode } from "../../input/yaml-node.js";
@@ -21,7 +21,7 @@ export function messageTemplate(
   registry: Registry,
 ): Template<Message> {
   scope.check(node);
-  const options = { registry, shorthand: true };
+  const options = { registry, shorthand: true, nullUnsets: true };
   if (!hasVariable(node)) readMessage(scope.file.withRoot(node), schema, [], { ...options, rewrite: withStandIns });
   return (values) => readMessage(scope.file.withRoot(fillNode(node, values)), schema, [], options);
 }
@@ -45,7 +45,8 @@ function writtenPart(schema: DescMessage | undefined, node: YamlNode, json: Json
   }
   if (node.kind !== "map" || !isObject(json)) return json;
   const entries = node.entries.map(({ key, value }) => {
-    const { jsonName, message, fieldKind } = fieldNamed(schema, key.text) as DescField;
+    // Any other key is an extension, which is expected whole.
+    const { jsonName = key.text, message, fieldKind } = fieldNamed(schema, key.text) ?? {};
     const whole = json[jsonName] ?? null;
     if (fieldKind !== "map" || value.kind !== "map" || !isObject(whole)) {
       return [jsonName, writtenPart(message, value, whole)];
@@ -93,7 +94,7 @@ function hasVariable(node: YamlNode): boolean {
 }
 
 /** Puts a value of the field's type where a variable stands. */
-function withStandIns(field: DescField, node: YamlNode): YamlNode {
+function withStandIns(field: Member, node: YamlNode): YamlNode {
   const { offset } = node;
   if (field.fieldKind === "list" && node.kind === "list") {
     return { ...node, items: node.items.filter((item) => !hasVariable(item)) };
