@@ -2,7 +2,7 @@
 import type { RunDescription } from "../recording/header.js";
 import type { Secrets } from "../recording/secrets.js";
 import type { Report } from "../report/report.js";
-import { skipLines, totalLines } from "../report/summary.js";
+import { configLines, skipLines, totalLines } from "../report/summary.js";
 import { blocks, causeBlocks, list } from "../report/terminal.js";
 import { count, inert, paint, type TextStyle } from "../report/text.js";
 import { judgeRecordings } from "../session/judging.js";
@@ -64,6 +64,7 @@ export function explorationText(
     ...causeBlocks(report, findings, style),
     list(inert(`Written to ${file}`), kept, style),
     [
+      ...configLines(report.header).map(inert),
       `Explored: ${count(counts.tried, "case")} from seed ${seed}${idle}; ${count(runCount, "run")} with shrinking`,
       findingTotals,
       `${green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED")} in ${(report.durationMs / 1000).toFixed(1)} s`,

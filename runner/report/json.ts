@@ -23,6 +23,7 @@ export function* jsonReport({ header, judgement, durationMs }: Report): Generato
     totals,
     durationMs,
     shard: header.shard && `${header.shard.index}/${header.shard.count}`,
+    config: header.config,
     programs: header.programs,
     findings: judgement.findings.map((finding) => findingJson(finding, header)),
     problems,

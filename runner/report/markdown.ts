@@ -7,7 +7,7 @@ import { Parties } from "./parties.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import { scorecard } from "./scorecard.js";
-import { caveatsOf, type Standing, shardText, standingOf, totalLines, troublesOf } from "./summary.js";
+import { caveatsOf, configLines, type Standing, shardText, standingOf, totalLines, troublesOf } from "./summary.js";
 import { clipped } from "./text.js";
 
 /** GitHub drops a step's summary that is over 1 MiB. */
@@ -46,6 +46,7 @@ function* blocksOf(report: Report): Generator<string> {
   yield `# rpc-parity: ${judgement.green ? "passed" : "failed"}${shardText(header)}`;
   yield bullets([
     ...totalLines(judgement),
+    ...configLines(header),
     `rpc-parity ${header.toolVersion}, Node ${header.node}, ${header.platform}`,
   ]);
   for (const { label, text } of troublesOf(judgement)) {

@@ -9,7 +9,16 @@ import type { PageCause, PageModel, Place, Result } from "./page-model.js";
 import { Parties, partyText } from "./parties.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
-import { caveatsOf, shardText, standingOf, type Trouble, transportOrder, troublesOf, verdictText } from "./summary.js";
+import {
+  caveatsOf,
+  configLines,
+  shardText,
+  standingOf,
+  type Trouble,
+  transportOrder,
+  troublesOf,
+  verdictText,
+} from "./summary.js";
 import { markOf, tally } from "./tally.js";
 import { clipped, count, firstLine, inert, inertLines, valueText, whereText } from "./text.js";
 import { waiverText } from "./waiver-text.js";
@@ -39,6 +48,7 @@ export function pageModel(report: Report): PageModel {
     about: [
       `${header.startedAt.slice(0, 16).replace("T", " ")} UTC`,
       `${(durationMs / 1000).toFixed(1)} s${shardText(header)}`,
+      ...configLines(header).map(inert),
       `rpc-parity ${header.toolVersion}`,
       `Node ${header.node} on ${header.platform}`,
     ],

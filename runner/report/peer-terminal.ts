@@ -1,6 +1,7 @@
 // The report that ends `rpc-parity --mode`: connectconformance's lines, which its users' scripts read.
 import { failsTheRun, type Verdict } from "../judge/finding.js";
 import type { Report } from "./report.js";
+import { configLines } from "./summary.js";
 import { tally } from "./tally.js";
 import { causeBlocks } from "./terminal.js";
 import { count, firstLine, indented, inert, type TextStyle } from "./text.js";
@@ -19,7 +20,10 @@ export function peerReport(report: Report, style: TextStyle): string {
   const parts = [
     ...(listed.length > 0 ? [listed.join("\n")] : []),
     ...causes,
-    [...(compat ? [] : [furtherLine(further, warnings)]), ...closingLines(verdicts)].join("\n"),
+    [
+      ...(compat ? [] : [...configLines(report.header).map(inert), furtherLine(further, warnings)]),
+      ...closingLines(verdicts),
+    ].join("\n"),
   ];
   return `${parts.join("\n\n")}\n`;
 }

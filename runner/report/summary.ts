@@ -28,6 +28,11 @@ export function totalLines({ findings, verdicts, staleWaivers, problems }: Judge
   ];
 }
 
+/** Nothing for a recording that does not say. */
+export function configLines({ config }: Header): string[] {
+  return config === undefined ? [] : [`Config: ${config ?? "none, so the defaults apply"}`];
+}
+
 export function shardText({ shard }: Header): string {
   return shard ? ` (shard ${shard.index}/${shard.count})` : "";
 }

@@ -4,6 +4,7 @@ import { findingText, findingTitle } from "./finding-text.js";
 import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import {
+  configLines,
   faultsOf,
   normaliserLines,
   shardText,
@@ -104,5 +105,9 @@ function waivedList(findings: Finding[], style: TextStyle): string {
 function totals(report: Report, style: TextStyle): string {
   const { judgement, durationMs, header } = report;
   const verdict = judgement.green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED");
-  return [...totalLines(judgement), `${verdict} in ${(durationMs / 1000).toFixed(1)} s${shardText(header)}`].join("\n");
+  return [
+    ...configLines(header).map(inert),
+    ...totalLines(judgement),
+    `${verdict} in ${(durationMs / 1000).toFixed(1)} s${shardText(header)}`,
+  ].join("\n");
 }
