@@ -2,7 +2,7 @@
 import { type DescEnum, ScalarType } from "@bufbuild/protobuf";
 import { didYouMean } from "./suggest.js";
 import type { YamlFile } from "./yaml-file.js";
-import { describeNode, type YamlNode } from "./yaml-node.js";
+import { describeNode, type YamlNode, type YamlScalar } from "./yaml-node.js";
 
 type Scalar = string | number | bigint | boolean | Uint8Array;
 type Range = readonly [min: bigint, max: bigint];
@@ -51,6 +51,12 @@ export function readScalar(file: YamlFile, node: YamlNode, type: ScalarType, sho
   if (type !== ScalarType.BOOL) return readFloat(file, node, type);
   if (node.kind === "scalar" && typeof node.value === "boolean") return node.value;
   throw expected(file, node, "true or false, without quotes");
+}
+
+/** Protobuf JSON puts every key in quotes, a boolean too. */
+export function readMapKey(file: YamlFile, key: YamlScalar, type: ScalarType): Scalar {
+  if (type === ScalarType.BOOL && (key.text === "true" || key.text === "false")) return key.text === "true";
+  return readScalar(file, key, type, false);
 }
 
 export function readInteger(file: YamlFile, node: YamlNode, [min, max]: Range): bigint {
