@@ -1,4 +1,5 @@
 // From the flags of connectconformance's form of the command to its plan.
+
 import { PatternSet } from "../input/pattern.js";
 import { readPatterns } from "../input/pattern-file.js";
 import { builtInSuites } from "../plan/built-in-suites.js";
@@ -7,6 +8,7 @@ import { planPeer } from "../plan/peer-plan.js";
 import type { CallPlan } from "../plan/planned-call.js";
 import { readSuites, type Suite } from "../plan/suite-file.js";
 import type { PeerPrograms } from "./peer-programs.js";
+import { peerYamlOptions } from "./peer-yaml.js";
 import { filterOf } from "./shared-setup.js";
 
 export interface PeerPlanFlags {
@@ -29,7 +31,7 @@ export interface PeerPlanning {
 export function peerPlan(programs: PeerPrograms, flags: PeerPlanFlags): PeerPlanning {
   const suites =
     flags.testFile.length > 0
-      ? readSuites(flags.testFile)
+      ? readSuites(flags.testFile, peerYamlOptions(flags))
       : builtInSuites().filter(({ further }) => !(further && flags.compat));
   const permutations = peerPermutations(suites, programs.settings, programs.mode);
   const known = { failing: readPatterns(flags.knownFailing ?? []), flaky: readPatterns(flags.knownFlaky ?? []) };

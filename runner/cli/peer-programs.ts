@@ -9,6 +9,7 @@ import { type Implementation, type Role, typedProgram } from "../plan/implementa
 import type { Pair } from "../plan/planned-call.js";
 import { runningAt } from "../plan/running-server.js";
 import { type ConfigSetting, configWarnings, expandConfig } from "../plan/settings.js";
+import { peerYamlOptions } from "./peer-yaml.js";
 import { locationOf, type ServerUrlFlags } from "./server-url.js";
 
 export type Mode = Role | "both";
@@ -28,12 +29,12 @@ export function peerPrograms(
   written: string | undefined,
   featureFile: string | undefined,
   command: string[] | undefined,
-  urlFlags: ServerUrlFlags = {},
+  flags: ServerUrlFlags & { compat?: boolean } = {},
 ): PeerPrograms {
   const mode = modeOf(written);
-  const location = locationOf(urlFlags);
+  const location = locationOf(flags);
   const commands = location ? commandsBesideUrl(mode, command) : commandsOf(mode, command);
-  const config = featureFile ? readFeatureFile(featureFile) : create(ConfigSchema);
+  const config = featureFile ? readFeatureFile(featureFile, peerYamlOptions(flags)) : create(ConfigSchema);
   for (const warning of configWarnings(config)) process.stderr.write(`warning: ${warning}\n`);
   const declared = expandConfig(config);
   const catalogue = new Catalogue();

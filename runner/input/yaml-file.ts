@@ -4,7 +4,12 @@ import { YAML_LIMITS } from "./yaml-limits.js";
 import { childOf, entryOf, type YamlNode } from "./yaml-node.js";
 import { parseTree } from "./yaml-parser.js";
 
-/** The first document of a YAML file, able to say where each of its values stands. */
+export interface YamlOptions {
+  /** With this, a second document is left unread and this is told, where otherwise it is an error. */
+  readonly onSecondDocument?: (warning: string) => void;
+}
+
+/** A YAML file of one document, able to say where each of its values stands. */
 export class YamlFile {
   readonly path: string;
   /** A null scalar if the file is empty. */
@@ -12,15 +17,24 @@ export class YamlFile {
   readonly #text: string;
 
   /** Parses `text`, unless `root` gives a tree whose offsets point into it. */
-  constructor(path: string, text: string, root?: YamlNode) {
+  constructor(path: string, text: string, { root, onSecondDocument }: YamlOptions & { root?: YamlNode } = {}) {
     this.path = path;
     this.#text = text;
-    this.root = root ?? parseTree(text, (offset, message) => this.errorOn({ offset }, message));
+    const fail = (offset: number, message: string): InputError => this.errorOn({ offset }, message);
+    const onMore = (offset: number): void => {
+      if (!onSecondDocument)
+        throw fail(
+          offset,
+          'a second YAML document begins here. Remove the "---" or "..." above, or give it a file of its own.',
+        );
+      onSecondDocument(fail(offset, "this second YAML document is not read.").message);
+    };
+    this.root = root ?? parseTree(text, fail, onMore);
   }
 
   /** The same file with a rewritten tree. */
   withRoot(root: YamlNode): YamlFile {
-    return new YamlFile(this.path, this.#text, root);
+    return new YamlFile(this.path, this.#text, { root });
   }
 
   nodeAt(keys: readonly PropertyKey[]): YamlNode | undefined {
@@ -63,6 +77,6 @@ export class YamlFile {
   }
 }
 
-export function readYamlFile(path: string): YamlFile {
-  return new YamlFile(path, readTextFile(path, YAML_LIMITS.fileMiB));
+export function readYamlFile(path: string, options: YamlOptions = {}): YamlFile {
+  return new YamlFile(path, readTextFile(path, YAML_LIMITS.fileMiB), options);
 }

@@ -1,4 +1,4 @@
-import { Composer, type CST, isAlias, isMap, isScalar, Lexer, type ParsedNode, Parser, type YAMLMap } from "yaml";
+import { Composer, CST, isAlias, isMap, isScalar, Lexer, type ParsedNode, Parser, type YAMLMap } from "yaml";
 import { printable, quote } from "./input-error.js";
 import { didYouMean } from "./suggest.js";
 import { type Extent, exceededLimit, YAML_LIMITS } from "./yaml-limits.js";
@@ -6,8 +6,20 @@ import type { YamlEntry, YamlNode, YamlScalar } from "./yaml-node.js";
 
 type Fail = (offset: number, message: string) => Error;
 
-/** Parses the first document of `text`. */
-export function parseTree(text: string, fail: Fail): YamlNode {
+/** The lexemes that are no content: marks around documents, directives, comments and white space. */
+const BETWEEN_DOCUMENTS = new Set<string | null>([
+  "doc-start",
+  "doc-end",
+  "doc-mode",
+  "directive-line",
+  "byte-order-mark",
+  "comment",
+  "space",
+  "newline",
+]);
+
+/** Parses the first document of `text`. `onMore` is told where content follows that. */
+export function parseTree(text: string, fail: Fail, onMore: (offset: number) => void): YamlNode {
   // The library's own search for repeated keys takes quadratic time.
   const composer = new Composer({ uniqueKeys: false, merge: false, schema: "core", resolveKnownTags: false });
   const [document] = composer.compose(firstDocument(text, fail), true, text.length);
@@ -20,7 +32,19 @@ export function parseTree(text: string, fail: Fail): YamlNode {
       `not valid YAML${rest && ` at ${quote(rest)}`}: ${printable(error.message.slice(0, 200))}.`,
     );
   }
-  return new TreeBuilder(fail).build(document?.contents ?? null, 0);
+  const tree = new TreeBuilder(fail).build(document?.contents ?? null, 0);
+  const more = contentFrom(text, document?.range[2] ?? text.length);
+  if (more !== undefined) onMore(more);
+  return tree;
+}
+
+function contentFrom(text: string, start: number): number | undefined {
+  let offset = start;
+  for (const lexeme of new Lexer().lex(text.slice(start))) {
+    if (!BETWEEN_DOCUMENTS.has(CST.tokenType(lexeme))) return offset;
+    if (lexeme !== CST.DOCUMENT) offset += lexeme.length;
+  }
+  return undefined;
 }
 
 /** Drives the parser by hand, to refuse a file as soon as it passes a limit. */
@@ -88,7 +112,11 @@ class TreeBuilder {
     const children: YamlNode[] = [];
     for (const pair of source.items) {
       const key = this.build(pair.key, offset);
-      if (key.kind !== "scalar") throw this.#fail(key.offset, "a key must be text, not a list or a mapping.");
+      if (key.kind !== "scalar")
+        throw this.#fail(
+          key.offset,
+          'a key must be text, not a list or a mapping. Put one that starts with "[" or "{" in quotes.',
+        );
       if (own.has(key.text)) throw this.#fail(key.offset, `the key ${quote(key.text)} is given twice.`);
       own.add(key.text);
       const value = this.build(pair.value, key.offset);

@@ -1,10 +1,12 @@
 // The implementations that can be named: the built-in ones, and those in the project's own folders.
+
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { InputError, quote } from "../input/input-error.js";
 import { packageRoot } from "../input/package-root.js";
 import { spelledAs } from "../input/spelling.js";
 import { didYouMean } from "../input/suggest.js";
+import { findYamlFile } from "../input/yaml-names.js";
 import { readWaiverFile } from "../judge/waiver-file.js";
 import type { Waiver } from "../recording/waiver.js";
 import { type Implementation, isReference, type Role } from "./implementation.js";
@@ -31,8 +33,10 @@ export class Catalogue {
     const named = byName(this.all(role), word);
     if (named) return named;
     const path = resolve(base, word);
-    const manifest = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, MANIFEST_NAME) : path;
-    if (existsSync(manifest)) {
+    const manifest = statSync(path, { throwIfNoEntry: false })?.isDirectory()
+      ? findYamlFile(path, MANIFEST_NAME)
+      : path;
+    if (manifest && existsSync(manifest)) {
       const read = readManifest(manifest, role, false);
       return this.all(role).find(({ folder, name }) => folder === read.folder && name === read.name) ?? read;
     }
@@ -46,8 +50,10 @@ export class Catalogue {
     const own = projectFolder && realpathSync(projectFolder) !== realpathSync(packageRoot) ? [projectFolder] : [];
     const implementations = [packageRoot, ...own].flatMap((root) => {
       const parent = join(root, `${role}-under-test`);
-      const manifests = existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name, MANIFEST_NAME)) : [];
-      return manifests.filter((path) => existsSync(path)).map((path) => readManifest(path, role, root === packageRoot));
+      const folders = existsSync(parent) ? readdirSync(parent).map((name) => join(parent, name)) : [];
+      return folders
+        .flatMap((folder) => findYamlFile(folder, MANIFEST_NAME) ?? [])
+        .map((path) => readManifest(path, role, root === packageRoot));
     });
     return [...new Map(implementations.map((each) => [each.name, each])).values()];
   }

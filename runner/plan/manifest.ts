@@ -2,12 +2,14 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
+import { noteInput } from "../input/file-ledger.js";
 import { quote } from "../input/input-error.js";
 import { packageRoot } from "../input/package-root.js";
 import { compilePattern } from "../input/pattern.js";
 import { didYouMean } from "../input/suggest.js";
 import { verbatim } from "../input/verbatim.js";
 import { readYamlFile, type YamlFile } from "../input/yaml-file.js";
+import { findYamlFile } from "../input/yaml-names.js";
 import { readFeatures } from "./features.js";
 import { EXTENSIONS, type Implementation, type Role } from "./implementation.js";
 import { knownVariables, recipeShape } from "./recipe-schema.js";
@@ -50,7 +52,8 @@ export function readManifest(path: string, role: Role, builtIn: boolean): Implem
   const file = readYamlFile(path);
   const { name, version, command, env, toolchain, build, ...traits } = parseChecked(file, manifestSchema);
   const folder = resolve(dirname(path));
-  const waiverFile = resolve(folder, traits.waivers ?? WAIVERS_NAME);
+  const waiverFile = traits.waivers ? resolve(folder, traits.waivers) : findYamlFile(folder, WAIVERS_NAME);
+  if (waiverFile) noteInput(waiverFile);
   let settings: ConfigSetting[] | undefined;
   return {
     role,
@@ -74,7 +77,7 @@ export function readManifest(path: string, role: Role, builtIn: boolean): Implem
     blindSpots: traits.cannotObserve.map((spot) => ({ role, implementation: name, ...spot })),
     cannotRun: traits.cannotRun.map((entry) => ({ covers: compilePattern(entry.case), reason: entry.reason })),
     borrowedWaiverFile: traits.waiversFrom === undefined ? undefined : shippedWaivers(file, role, traits.waiversFrom),
-    waiverFile: traits.waivers || existsSync(waiverFile) ? waiverFile : undefined,
+    waiverFile,
   };
 }
 

@@ -1,15 +1,19 @@
 // rpc-parity.yaml: what a plain `rpc-parity run` runs.
-import { existsSync } from "node:fs";
+
 import { dirname, relative, resolve } from "node:path";
 import * as z from "zod";
 import { parseChecked } from "../input/checked-yaml.js";
+import { noteInput } from "../input/file-ledger.js";
+import { noteSuitesAt } from "../input/suite-paths.js";
 import { readYamlFile, YamlFile } from "../input/yaml-file.js";
+import { findYamlFile } from "../input/yaml-names.js";
 import { CODEC_NAMES, COMPRESSION_NAMES } from "./coordinates.js";
 import { normalisersSchema, segmentSchema, serviceSchema } from "./service-config.js";
 import { transportsSchema } from "./transport-names.js";
 
 export const CONFIG_NAME = "rpc-parity.yaml";
 const WAIVER_FILE_NAME = "rpc-parity.waivers.yaml";
+const SELECTING_KEYS = ["clients", "servers", "suites", "services"] as const;
 
 const programs = (role: string): z.ZodOptional<z.ZodArray<z.ZodString>> =>
   z.array(z.string()).optional().describe(`The ${role}s to test: names, or folders with a manifest.`);
@@ -35,15 +39,43 @@ export interface Project {
   file: YamlFile;
   /** What the config's paths are relative to. */
   folder: string;
-  /** It need not exist unless the config names it. */
+  /** Null if there is none, and the defaults apply. */
+  configFile: string | null;
+  /** Where a new waiver goes. */
   waiverFile: string;
+  /** The config names it, or it is there. */
+  hasWaiverFile: boolean;
 }
 
 /** Without `path`, the config in the working directory, or the defaults if there is none. */
 export function readProject(path: string | undefined): Project {
-  const file =
-    path !== undefined || existsSync(CONFIG_NAME) ? readYamlFile(path ?? CONFIG_NAME) : new YamlFile(CONFIG_NAME, "");
+  const configFile = path ?? findYamlFile(".", CONFIG_NAME) ?? null;
+  const file = configFile === null ? new YamlFile(CONFIG_NAME, "") : readYamlFile(configFile);
   const config = parseChecked(file, projectConfigSchema);
+  if (configFile !== null) refuseEmpty(file, config);
   const folder = resolve(dirname(file.path));
-  return { config, file, folder, waiverFile: relative(".", resolve(folder, config.waivers ?? WAIVER_FILE_NAME)) };
+  const waivers = config.waivers ?? findYamlFile(folder, WAIVER_FILE_NAME);
+  const waiverFile = relative(".", resolve(folder, waivers ?? WAIVER_FILE_NAME));
+  noteInput(waiverFile);
+  noteListedFiles(config, folder);
+  return { config, file, folder, configFile, waiverFile, hasWaiverFile: waivers !== undefined };
+}
+
+/** Such a config is unfinished or was cut short, and the built-in programs would pass in place of the project's own. */
+function refuseEmpty(file: YamlFile, config: Project["config"]): void {
+  const advice = "Name clients, servers, suites or services; to test the built-in programs, remove the file.";
+  if (file.root.kind !== "map" || file.root.entries.length === 0)
+    throw file.errorAt([], `the config is empty. ${advice}`);
+  const written = SELECTING_KEYS.filter((key) => file.nodeAt([key]));
+  if (written[0] && written.every((key) => Object.keys(config[key] ?? {}).length === 0)) {
+    throw file.errorAt([written[0]], `the config selects nothing. ${advice}`);
+  }
+}
+
+/** They are the project's inputs also in a run whose flags leave them out. */
+function noteListedFiles({ suites, services }: Project["config"], folder: string): void {
+  const all = Object.values(services);
+  for (const path of [...suites, ...all.flatMap((service) => service.suites)]) noteSuitesAt(resolve(folder, path));
+  const others = all.flatMap(({ schema, routes = [], transportsModule = [] }) => [schema, routes, transportsModule]);
+  for (const path of others.flat()) noteInput(resolve(folder, path));
 }

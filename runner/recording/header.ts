@@ -31,6 +31,8 @@ export interface Rules {
 /** What a run is made of, apart from its cases. */
 export interface RunDescription {
   invocation: Invocation;
+  /** The config or feature file that was used, or null if none was. Older recordings do not say. */
+  config?: string | null;
   programs: ProgramRecord[];
   rules: Rules;
   /** Where a new waiver goes. Absent in connectconformance's form of the command, which has its own lists. */

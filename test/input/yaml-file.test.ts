@@ -15,8 +15,19 @@ describe("reading a file", () => {
     expect(readYamlFile(path).errorAt(["b", 1, "deeper"], "no").message).toBe(`${path}:4:8: no`);
   });
 
-  test("only the first document counts", () => {
-    expect(plainValue(yaml("---\na: 1\n---\n[broken").root)).toEqual({ a: 1 });
+  test.each(["---\na: 1", "%YAML 1.2\n---\na: 1\n...\n", "a: 1\n---\n# no more\n\n--- # nor here\n", "{a: 1}\n---"])(
+    "marks around one document change nothing: %j",
+    (text) => expect(plainValue(yaml(text).root)).toEqual({ a: 1 }),
+  );
+
+  test.each([
+    ["a: 1\n---\nb: 2", "3:1"],
+    ["a: 1\n...\nb: 2", "3:1"],
+    ["a: |\n  x\n--- [broken", "3:5"],
+    ["---\n# first\n---\n- b", "4:1"],
+    ["a: 1\n---\n---\n  text", "4:3"],
+  ])("a second document is refused: %j", (text, place) => {
+    expect(() => yaml(text)).toThrow(`f.yaml:${place}: a second YAML document`);
   });
 
   test("own keys win over merged ones, and earlier sources over later", () => {
