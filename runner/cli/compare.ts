@@ -1,8 +1,11 @@
 // `rpc-parity compare`
+
 import { compareRecordings } from "../compare/comparison.js";
 import { openRecording } from "../recording/reader.js";
 import { comparisonText, hasChanged } from "../report/comparison-text.js";
 import { firstLine, styleFor } from "../report/text.js";
+import { setVerdict } from "./ending.js";
+import { print } from "./standard-output.js";
 
 export function compare(oldPath: string, newPath: string): void {
   const [before, after] = [openRecording(oldPath), openRecording(newPath)];
@@ -16,6 +19,6 @@ export function compare(oldPath: string, newPath: string): void {
       .filter((fault) => !before.faults.map(firstLine).includes(fault))
       .map((fault) => `only in the new recording: ${fault}`),
   ];
-  process.stdout.write(comparisonText(comparison, [before, after], problems, styleFor(process.stdout)));
-  process.exitCode = hasChanged(comparison) || problems.length > 0 ? 1 : 0;
+  print(comparisonText(comparison, [before, after], problems, styleFor(process.stdout)));
+  setVerdict(hasChanged(comparison) || problems.length > 0 ? 1 : 0);
 }

@@ -1,5 +1,7 @@
 // `rpc-parity doctor`
+
 import { type Diagnosis, diagnose } from "../doctor/diagnosis.js";
+import { ensureTemporarySpace } from "../drive/temporary-folder.js";
 import { StreamType } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { InputError } from "../input/input-error.js";
 import { PatternSet } from "../input/pattern.js";
@@ -13,7 +15,9 @@ import type { CallPlan } from "../plan/planned-call.js";
 import { shellCommand } from "../report/repeat-command.js";
 import { blocks, causeBlocks } from "../report/terminal.js";
 import { count, indented, inert, paint, styleFor, type TextStyle } from "../report/text.js";
+import { setVerdict } from "./ending.js";
 import { peerPrograms } from "./peer-programs.js";
+import { print } from "./standard-output.js";
 
 export interface DoctorFlags {
   mode?: Role;
@@ -30,10 +34,11 @@ const INDENT = "      ";
 export async function doctor(command: string[], flags: DoctorFlags): Promise<void> {
   const { mode, conf, timeout } = flags;
   if (timeout < 1 || timeout > MAX_TIMEOUT_S) throw new InputError(`--timeout has to be from 1 to ${MAX_TIMEOUT_S}`);
+  ensureTemporarySpace();
   const roles: Role[] = mode ? [mode] : ["server", "client"];
   const diagnosis = await diagnose(new Map(roles.map((role) => [role, plansFor(role, conf, command)])), timeout * 1000);
-  process.stdout.write(diagnosisText(diagnosis, command, flags, styleFor(process.stdout)));
-  process.exitCode = diagnosis.report?.judgement.green ? 0 : 1;
+  print(diagnosisText(diagnosis, command, flags, styleFor(process.stdout)));
+  setVerdict(diagnosis.report?.judgement.green ? 0 : 1);
 }
 
 /** On each transport, the first suite under the plainest codec and compression that the program has. */

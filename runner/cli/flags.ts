@@ -1,6 +1,8 @@
 // Flags that several commands share.
-import { Command, InvalidArgumentError, Option } from "commander";
+
+import { Command, InvalidArgumentError, Option, type ParseOptionsResult } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
+import { print } from "./standard-output.js";
 
 export interface OutputFlags {
   reportJson?: string;
@@ -24,8 +26,32 @@ export interface DriveFlags extends OutputFlags {
   timeLimits: boolean;
 }
 
+const FLAG_SHAPE = /^(?:--|--[a-z][a-z-]*(?:=.*)?|-[a-z]\d*|-v+)$/is;
+
+/** Commander gives a flag the next word as its value, also where that is a flag and the value was forgotten. */
+class CarefulCommand extends Command {
+  override createCommand(name?: string): Command {
+    return new CarefulCommand(name);
+  }
+
+  override parseOptions(words: string[]): ParseOptionsResult {
+    for (const [index, word] of words.entries()) {
+      if (word === "--") break;
+      const next = words[index + 1] ?? "";
+      const option = this.options.find(({ required, long, short }) => required && (word === long || word === short));
+      if (option && FLAG_SHAPE.test(next)) {
+        this.error(
+          `error: option '${option.flags}' has no value before ${next}. If that is its value, write ${option.long}=${next}`,
+        );
+      }
+    }
+    return super.parseOptions(words);
+  }
+}
+
 export function newCommand(): Command {
-  return new Command("rpc-parity")
+  return new CarefulCommand("rpc-parity")
+    .configureOutput({ writeOut: print })
     .version(`rpc-parity v${packageJson.version}`, "--version", "print the version")
     .exitOverride();
 }

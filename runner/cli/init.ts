@@ -1,42 +1,60 @@
 // `rpc-parity init`
-import { lstatSync, mkdirSync, writeFileSync } from "node:fs";
+
+import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, resolve } from "node:path";
+import { basename, dirname, resolve, sep } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
 import { type StarterFile, type StarterKind, starterFiles } from "../init/starter-files.js";
 import { InputError } from "../input/input-error.js";
 import { packageRoot } from "../input/package-root.js";
+import { findYamlFile } from "../input/yaml-names.js";
 import { CONFIG_NAME } from "../plan/project-config.js";
 import { shellCommand } from "../report/repeat-command.js";
 import { indented } from "../report/text.js";
+import { setVerdict } from "./ending.js";
+import { cannotWrite } from "./outputs.js";
+import { print } from "./standard-output.js";
 
 export function init(kind: StarterKind): void {
   const files = starterFiles(kind);
   const kept = files.filter((file) => !create(file));
   const config = kept.find(({ path }) => path === CONFIG_NAME);
   const lines = [
-    ...files.map((file) => `${kept.includes(file) ? "kept " : "wrote"}  ${file.path}`),
+    ...files.map((file) => `${kept.includes(file) ? "kept " : "wrote"}  ${twinOf(file.path) ?? file.path}`),
     ...(config && kept.length < files.length
-      ? ["", `${CONFIG_NAME} was there already. To run the new files, it needs:`, ...indented(config.text.trim(), "  ")]
+      ? [
+          "",
+          `${twinOf(CONFIG_NAME)} was there already. To run the new files, it needs:`,
+          ...indented(config.text.trim(), "  "),
+        ]
       : []),
     "",
     "Next:",
     ...(isInstalledHere() ? [] : installCommands().map((command) => `  ${command}`)),
     "  npx rpc-parity run",
   ];
-  process.stdout.write(`${lines.join("\n")}\n`);
+  print(`${lines.join("\n")}\n`);
+  setVerdict(0);
 }
 
 /** False if something is at that path already. */
 function create({ path, text }: StarterFile): boolean {
   try {
-    if (lstatSync(path, { throwIfNoEntry: false })) return false;
+    if (twinOf(path) || lstatSync(path, { throwIfNoEntry: false })) return false;
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text, { flag: "wx" });
     return true;
   } catch (error) {
-    throw new InputError(`${path}: cannot write this file: ${(error as Error).message}`);
+    if (error instanceof InputError) throw error;
+    // A later `init` would keep half a file.
+    if ((error as NodeJS.ErrnoException).syscall === "write") rmSync(path);
+    throw cannotWrite(path, error);
   }
+}
+
+/** The YAML file that is there, under any spelling of this name. */
+function twinOf(path: string): string | undefined {
+  return findYamlFile(dirname(path), basename(path))?.replaceAll(sep, "/");
 }
 
 /** The starter files import the package, which `npx` alone does not leave where they can find it. */

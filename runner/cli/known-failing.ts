@@ -1,11 +1,14 @@
 // `--update-known-failing`
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { isPatternLine, readPatternLines } from "../input/pattern-file.js";
+
+import { statSync } from "node:fs";
+import { descriptorOf } from "../input/file-identity.js";
+import { isSameFile } from "../input/file-ledger.js";
+import { isPatternLine, readListToRewrite } from "../input/pattern-file.js";
 import type { Judgement, Verdict } from "../judge/finding.js";
 import { updatedList } from "../plan/known-failing.js";
 import { count, inert } from "../report/text.js";
-import { checkWritable, replaceFile } from "./outputs.js";
+import { setVerdict } from "./ending.js";
+import { checkOutput, writeOutput } from "./outputs.js";
 import type { PeerFlags } from "./peer-flags.js";
 import { peerPlan } from "./peer-planning.js";
 import type { PeerPrograms } from "./peer-programs.js";
@@ -19,9 +22,12 @@ export class KnownFailingUpdate {
     private readonly path: string,
     flags: PeerFlags,
   ) {
-    checkWritable(path);
-    this.lines = existsSync(path) ? readPatternLines(path) : [];
-    const isThisList = (value: string): boolean => value.startsWith("@") && resolve(value.slice(1)) === resolve(path);
+    checkOutput(path);
+    this.lines =
+      statSync(path, { throwIfNoEntry: false })?.isFile() && descriptorOf(path) === undefined
+        ? readListToRewrite(path)
+        : [];
+    const isThisList = (value: string): boolean => value.startsWith("@") && isSameFile(value.slice(1), path);
     this.flags = { ...flags, knownFailing: flags.knownFailing.filter((value) => !isThisList(value)) };
   }
 
@@ -40,12 +46,12 @@ export class KnownFailingUpdate {
       belongs: (name, listed) => !elsewhere.has(name) && belongs(byName.get(name), listed),
       keepUnmatched: this.flags.testFile.length > 0,
     });
-    await replaceFile(
+    await writeOutput(
       this.path,
       lines.map((line) => `${line}\n`),
     );
     process.stderr.write(`${[...this.changes(lines), this.summary(lines, totals.failed)].map(inert).join("\n")}\n`);
-    if (problems.length + totals["passed-unexpectedly"] === 0) process.exitCode = 0;
+    if (problems.length + totals["passed-unexpectedly"] === 0) setVerdict(0);
   }
 
   private changes(lines: string[]): string[] {

@@ -1,7 +1,10 @@
 // `rpc-parity list`
+
 import { InputError } from "../input/input-error.js";
 import { count, inert } from "../report/text.js";
+import { setVerdict } from "./ending.js";
 import { type PlanningFlags, selectedCases } from "./planned-cases.js";
+import { print } from "./standard-output.js";
 
 export async function list(flags: PlanningFlags & { cases?: boolean }): Promise<void> {
   const cases = await selectedCases(flags);
@@ -10,8 +13,8 @@ export async function list(flags: PlanningFlags & { cases?: boolean }): Promise<
   const lines = flags.cases
     ? cases.map(({ case: record }) => inert(record.pattern ?? record.name))
     : runs.map(({ name, skipped }) => (skipped ? `${inert(name)}\tskipped: ${inert(skipped)}` : inert(name)));
-  process.stdout.write(`${lines.join("\n")}\n`);
+  print(`${lines.join("\n")}\n`);
   const skipped = runs.filter((run) => run.skipped).length;
   process.stderr.write(`${count(cases.length, "case")}, ${count(runs.length, "run")} (${skipped} skipped)\n`);
-  process.exitCode = 0;
+  setVerdict(0);
 }

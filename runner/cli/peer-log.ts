@@ -1,4 +1,5 @@
 // What `-v` and `--vv` print, in connectconformance's words, and the programs' own logs.
+
 import type { Readable } from "node:stream";
 import type { DriveOptions } from "../drive/options.js";
 import { PatternSet } from "../input/pattern.js";
@@ -7,12 +8,13 @@ import { inert, inertLines } from "../report/text.js";
 import type { PeerFlags } from "./peer-flags.js";
 import type { PeerPlanning } from "./peer-planning.js";
 import type { PeerPrograms } from "./peer-programs.js";
+import { print } from "./standard-output.js";
 
 const TLS_WORDS = { off: "false", on: "true", mutual: "true (with client certs)" };
 const MAX_ECHOED_MIB = 8;
 
 function say(line: string): void {
-  process.stdout.write(`${inert(line)}\n`);
+  print(`${inert(line)}\n`);
 }
 
 export function logPlan({ conf, config }: PeerFlags, { settings }: PeerPrograms, loaded: PeerPlanning): void {

@@ -1,6 +1,8 @@
 // `rpc-parity --mode ...`: connectconformance's command line, over the same plan, drive and judge as `run`.
+
 import { CallWorkload } from "../drive/call-workload.js";
 import type { DriveOptions } from "../drive/options.js";
+import { ensureTemporarySpace } from "../drive/temporary-folder.js";
 import { InputError } from "../input/input-error.js";
 import { waiversOf } from "../plan/catalogue.js";
 import type { CallPlan } from "../plan/planned-call.js";
@@ -24,7 +26,8 @@ export async function runPeerForm(command: string[], flags: PeerFlags, words: st
   const programs = peerPrograms(flags.mode, featureFile, command, flags);
   checkFlags(programs.mode, flags);
   const listFile = flags.updateKnownFailing;
-  checkOutputs(flags, [...flags.testFile, ...[featureFile, listFile].flatMap((path) => path || [])]);
+  checkOutputs(flags);
+  ensureTemporarySpace();
   const verbose = flags.verbose ?? flags.vv;
   const options: DriveOptions = {
     ...driveOptionsOf(flags.port ? { ...flags, maxServers: 1 } : flags),
@@ -68,12 +71,13 @@ function bindingOf({ bind, port, cert, key }: PeerFlags): DriveOptions["bind"] {
 function describe(
   { calls }: CallPlan,
   { mode }: PeerPrograms,
-  { compat = false, strict = false }: PeerFlags,
+  { compat = false, strict = false, conf, config }: PeerFlags,
   words: string[],
 ): RunDescription {
   const used = [...new Set([...calls.values()].flatMap(({ client, server }) => [client, server]))];
   return {
     invocation: invocationOf(words),
+    config: conf ?? config ?? null,
     programs: programRecords(used, ({ builtIn }) => builtIn),
     rules: {
       waivers: used.filter(({ standIn }) => standIn).flatMap((program) => waiversOf(program, true)),

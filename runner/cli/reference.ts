@@ -1,10 +1,13 @@
 import { runClientProgram } from "../kit/client-program.js";
 import { runServerProgram } from "../kit/server-program.js";
+import { endAsProgram } from "./ending.js";
 
 export async function referenceClient(): Promise<void> {
+  endAsProgram();
   await runClientProgram((await import("../reference/client/index.js")).invokeReference);
 }
 
 export async function referenceServer(): Promise<void> {
+  endAsProgram();
   await runServerProgram((await import("../reference/server/index.js")).listenReference);
 }

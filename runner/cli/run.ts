@@ -1,6 +1,7 @@
 // `rpc-parity run`
-import { existsSync } from "node:fs";
+
 import { CallWorkload } from "../drive/call-workload.js";
+import { ensureTemporarySpace } from "../drive/temporary-folder.js";
 import type { Workload } from "../drive/workload.js";
 import { readWaiverFile } from "../judge/waiver-file.js";
 import { waiversOf } from "../plan/catalogue.js";
@@ -26,12 +27,14 @@ export interface RunFlags extends DriveFlags, SelectionFlags {
 export async function run(flags: RunFlags, words: string[]): Promise<void> {
   const project = readProject(flags.config);
   const waiverFile = flags.waivers || project.waiverFile;
-  checkOutputs(flags, [project.file.path, waiverFile, ...flags.testFile]);
+  checkOutputs(flags);
+  ensureTemporarySpace();
   const filter = filterOf(flags);
   const { plan, programs, services } = await planProject(project, flags, filter);
   filter.refuseUnmatched();
   const description: RunDescription = {
     invocation: invocationOf(words),
+    config: project.configFile,
     programs: programRecords(programs),
     waiverFile,
     rules: {
@@ -61,12 +64,12 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
 }
 
 export function selectWaivers(
-  { config, waiverFile }: Project,
+  { hasWaiverFile, waiverFile }: Project,
   programs: Implementation[],
   { waivers }: Pick<RunFlags, "waivers">,
 ): Waiver[] {
   if (waivers === false) return [];
-  const wanted = waivers ?? (config.waivers !== undefined || existsSync(waiverFile) ? waiverFile : undefined);
+  const wanted = waivers ?? (hasWaiverFile ? waiverFile : undefined);
   return [
     ...(wanted === undefined ? [] : readWaiverFile(wanted)),
     ...programs.flatMap((program) => waiversOf(program, false)),

@@ -1,4 +1,5 @@
 // What the commands that make calls do alike with their flags.
+
 import type { DriveOptions } from "../drive/options.js";
 import { InputError } from "../input/input-error.js";
 import { readPatterns } from "../input/pattern-file.js";
@@ -6,9 +7,11 @@ import { RunFilter } from "../plan/filter.js";
 import { type Implementation, isReference } from "../plan/implementation.js";
 import type { Invocation, ProgramRecord } from "../recording/header.js";
 import type { Report } from "../report/report.js";
+import { setVerdict } from "./ending.js";
 import type { DriveFlags, OutputFlags } from "./flags.js";
 import { writeOutputs } from "./outputs.js";
 import { echoStderr } from "./peer-log.js";
+import { print } from "./standard-output.js";
 
 /** Flags that a repeat of one case leaves out. Each takes a value. */
 const NOT_REPEATED =
@@ -57,7 +60,7 @@ export function programRecords(programs: Implementation[], isPartner = isReferen
 export async function conclude(report: Report, text: string, flags: OutputFlags): Promise<void> {
   // First, so that the report's closing lines stay the last.
   if (process.env.GITHUB_ACTIONS === "true") (await import("./github.js")).tellGitHub(report);
-  process.stdout.write(text);
-  process.exitCode = report.judgement.green ? 0 : 1;
+  print(text);
+  setVerdict(report.judgement.green ? 0 : 1);
   await writeOutputs(report, flags);
 }

@@ -1,17 +1,20 @@
 // `rpc-parity show`
+
 import { InputError, quote } from "../input/input-error.js";
 import { compilePattern } from "../input/pattern.js";
 import { didYouMean } from "../input/suggest.js";
 import { caseText } from "../report/case-text.js";
 import { styleFor } from "../report/text.js";
+import { setVerdict } from "./ending.js";
 import { type PlanningFlags, type SelectedCase, selectedCases } from "./planned-cases.js";
+import { print } from "./standard-output.js";
 
 const MAX_CANDIDATES = 20;
 
 export async function show(name: string, flags: PlanningFlags): Promise<void> {
   const selected = oneCase(name, await selectedCases(flags));
-  process.stdout.write(caseText(selected, styleFor(process.stdout)));
-  process.exitCode = 0;
+  print(caseText(selected, styleFor(process.stdout)));
+  setVerdict(0);
 }
 
 /** By its name, else by a pattern over its name and its runs' names, else by a part of its name. */

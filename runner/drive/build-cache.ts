@@ -1,4 +1,5 @@
 // Builds a program on first use, outside the installed package, and keeps it under a digest of what went in.
+
 import { createHash } from "node:crypto";
 import {
   cpSync,
@@ -13,6 +14,9 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { noteInput } from "../input/file-ledger.js";
+import { InputError } from "../input/input-error.js";
+import { causeOf } from "../input/system-error.js";
 import { type Build, expand, expandValues, type Variables } from "../plan/recipe.js";
 import { Child } from "./child.js";
 import { within } from "./within.js";
@@ -22,7 +26,7 @@ export class BuildError extends Error {}
 
 const STEP_LIMIT_MINUTES = 20;
 /** What a folder holds that is not its source. Editing a waiver must not cost a build. */
-const NOT_INPUT = new Set([".git", "node_modules", "__pycache__", "manifest.yaml", "waivers.yaml"]);
+const NOT_INPUT = /^(?:\.git|node_modules|__pycache__|(?i:(?:manifest|waivers)\.ya?ml))$/;
 
 /** Returns the folder in which the steps ran. */
 export async function ensureBuilt(
@@ -43,14 +47,24 @@ export async function ensureBuilt(
   if (existsSync(home)) return join(home, workplace);
 
   sink.notice(`Building ${label}. This happens once.`);
-  mkdirSync(cacheFolder(), { recursive: true });
   // Built aside and then moved, so that neither a failure nor another runner ever sees half a build.
-  using draft = mkdtempDisposableSync(`${home}-`);
+  using draft = draftOf(home);
   for (const file of files) cpSync(join(root, file), join(draft.path, file));
   mkdirSync(join(draft.path, workplace), { recursive: true });
   await runSteps(build, { ...variables, build: join(draft.path, workplace) }, label);
   if (!existsSync(home)) renameSync(draft.path, home);
   return join(home, workplace);
+}
+
+function draftOf(home: string): ReturnType<typeof mkdtempDisposableSync> {
+  try {
+    mkdirSync(dirname(home), { recursive: true });
+    return mkdtempDisposableSync(`${home}-`);
+  } catch (error) {
+    throw new InputError(
+      `${dirname(home)}: cannot keep a build here: ${causeOf(error)}. RPC_PARITY_CACHE can name another place.`,
+    );
+  }
 }
 
 function cacheFolder(): string {
@@ -78,7 +92,7 @@ async function runSteps({ steps }: Build, variables: Variables, label: string): 
 }
 
 function filesUnder(path: string): string[] {
-  if (NOT_INPUT.has(basename(path))) return [];
+  if (NOT_INPUT.test(basename(path))) return [];
   return statSync(path).isDirectory() ? readdirSync(path).flatMap((name) => filesUnder(join(path, name))) : [path];
 }
 
@@ -97,6 +111,7 @@ function toolsIn({ steps }: Build, variables: Variables): unknown[] {
 function digestOf(root: string, files: string[], recipe: unknown): string {
   const hash = createHash("sha256").update(JSON.stringify([process.platform, process.arch, recipe]));
   for (const file of files) {
+    noteInput(join(root, file));
     const content = readFileSync(join(root, file));
     hash.update(`${file}\0${content.length}\0`).update(content);
   }

@@ -1,15 +1,30 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
+import { InputError } from "../input/input-error.js";
+import { causeOf } from "../input/system-error.js";
 
 let parent: string | undefined;
 
 /** An empty folder. All are inside one, which goes when the command ends, even if that is by a signal. */
 export function temporaryFolder(purpose: string): string {
+  return folderIn(ensureTemporarySpace(), purpose);
+}
+
+/** Programs and loaders need such space too, and without it would fail in ways that pass for findings. */
+export function ensureTemporarySpace(): string {
   if (parent === undefined) {
-    const made = mkdtempSync(join(tmpdir(), "rpc-parity-"));
+    const made = folderIn(resolve(tmpdir()), "rpc-parity");
     process.on("exit", () => rmSync(made, { recursive: true, force: true, maxRetries: 3 }));
     parent = made;
   }
-  return mkdtempSync(join(parent, `${purpose}-`));
+  return parent;
+}
+
+function folderIn(place: string, name: string): string {
+  try {
+    return mkdtempSync(join(place, `${name}-`));
+  } catch (error) {
+    throw new InputError(`${place}: cannot make a temporary folder: ${causeOf(error)}. TMPDIR can name another place.`);
+  }
 }

@@ -1,4 +1,4 @@
-import { readTextFile } from "./text-file.js";
+import { readTextFile, readTextToRewrite } from "./text-file.js";
 
 const MAX_FILE_MIB = 16;
 
@@ -7,16 +7,19 @@ export function readPatterns(values: readonly string[]): string[] {
   return values.flatMap((value) => {
     if (!value.startsWith("@")) return [value];
     if (value === "@") return [];
-    return readPatternLines(value.slice(1))
+    return linesOf(readTextFile(value.slice(1), MAX_FILE_MIB))
       .filter(isPatternLine)
       .map((line) => line.trim());
   });
 }
 
+export function readListToRewrite(path: string): string[] {
+  return linesOf(readTextToRewrite(path, MAX_FILE_MIB));
+}
+
 /** Every line as it is written, up to the last that is not blank. */
-export function readPatternLines(path: string): string[] {
-  const text = readTextFile(path, MAX_FILE_MIB).trimEnd();
-  return text === "" ? [] : text.split("\n");
+function linesOf(text: string): string[] {
+  return text.trim() === "" ? [] : text.trimEnd().split("\n");
 }
 
 export function isPatternLine(line: string): boolean {

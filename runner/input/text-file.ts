@@ -1,9 +1,16 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { getSystemErrorMap } from "node:util";
+import { noteInput } from "./file-ledger.js";
 import { InputError } from "./input-error.js";
+import { causeOf } from "./system-error.js";
 
 /** Reads UTF-8 text of at most `maxMiB`, without its byte order mark and with every line ending as `\n`. */
 export function readTextFile(path: string, maxMiB: number): string {
+  noteInput(path);
+  return readTextToRewrite(path, maxMiB);
+}
+
+/** As `readTextFile`, for a file that is an output and so no input. */
+export function readTextToRewrite(path: string, maxMiB: number): string {
   const maxBytes = maxMiB * 1024 * 1024;
   const bytes = readAtMost(path, maxBytes + 1);
   if (bytes.length > maxBytes) throw new InputError(`${path}: the file is larger than the limit of ${maxMiB} MiB.`);
@@ -26,8 +33,7 @@ function readAtMost(path: string, count: number): Uint8Array {
     }
     return buffer.subarray(0, length);
   } catch (error) {
-    const { code, errno = 0, message } = error as NodeJS.ErrnoException;
-    const cause = code === "EISDIR" ? "it is a folder" : (getSystemErrorMap().get(errno)?.[1] ?? message);
+    const cause = (error as NodeJS.ErrnoException).code === "EISDIR" ? "it is a folder" : causeOf(error);
     throw new InputError(`${path}: cannot read the file: ${cause}.`);
   } finally {
     if (descriptor !== undefined) closeSync(descriptor);

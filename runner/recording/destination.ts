@@ -1,6 +1,10 @@
 // The file that a recording is written to. An earlier file there outlives a run that has no result or cannot be written.
-import { openSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+
+import { openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { descriptorOf } from "../input/file-identity.js";
+import { isRefusedOutput, outputTarget } from "../input/file-ledger.js";
 import { InputError } from "../input/input-error.js";
+import { causeOf } from "../input/system-error.js";
 
 export class Destination {
   readonly descriptor: number;
@@ -8,13 +12,15 @@ export class Destination {
   private swap: { target: string; draft: string; backup?: string } | undefined;
 
   constructor(private readonly path: string) {
+    const target = outputTarget(path);
     this.descriptor = this.guarded(() => {
-      const earlier = statSync(path, { throwIfNoEntry: false });
-      if (!earlier) return openSync(path, "w+");
-      if (!earlier.isFile()) throw new Error("a recording is read back, so it needs a regular file");
-      const target = realpathSync(path);
+      const earlier = statSync(target, { throwIfNoEntry: false });
+      if (earlier?.isFile() === false || descriptorOf(path) !== undefined) {
+        throw new Error("a recording is read back, so it needs a regular file of its own");
+      }
+      if (!earlier) return openSync(target, "w+");
       this.swap = { target, draft: `${target}.${process.pid}.tmp` };
-      process.on("exit", () => this.swap && rmSync(this.swap.backup ?? this.swap.draft, { force: true }));
+      process.on("exit", () => this.tidy());
       return openSync(this.swap.draft, "w+", earlier.mode);
     });
   }
@@ -26,7 +32,10 @@ export class Destination {
   /** From the first result on, a crash must not leave the earlier file to pass for this run's. */
   takePlace(): void {
     const { swap } = this;
-    if (!swap || swap.backup) return;
+    if (!swap) return;
+    // The earlier file may have turned out to be an input, such as a module that is imported late.
+    outputTarget(this.path);
+    if (swap.backup) return;
     this.guarded(() => {
       const backup = `${swap.target}.${process.pid}.earlier`;
       renameSync(swap.target, backup);
@@ -35,15 +44,23 @@ export class Destination {
     });
   }
 
+  private tidy(): void {
+    if (isRefusedOutput(this.path)) this.restore();
+    if (this.swap) rmSync(this.swap.backup ?? this.swap.draft, { force: true });
+  }
+
+  private restore(): void {
+    if (!this.swap?.backup) return;
+    renameSync(this.swap.backup, this.swap.target);
+    this.swap = undefined;
+  }
+
   private guarded<Result>(action: () => Result): Result {
     try {
       return action();
     } catch (error) {
-      if (this.swap?.backup) {
-        renameSync(this.swap.backup, this.swap.target);
-        this.swap = undefined;
-      }
-      throw new InputError(`${this.path}: cannot write the recording: ${(error as Error).message}`);
+      this.restore();
+      throw new InputError(`${this.path}: cannot write the recording: ${causeOf(error)}`);
     }
   }
 }

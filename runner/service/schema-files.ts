@@ -1,13 +1,17 @@
 // A user's schema, from .proto files, a descriptor set or a generated module.
+
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";
 import type { DescFile } from "@bufbuild/protobuf";
 import { execa } from "execa";
 import { findTool } from "../drive/toolchain.js";
+import { noteInputsLike } from "../input/file-ledger.js";
 import type { Host } from "./load-host.js";
 
 const MODULE = /\.[cm]?[jt]s$/i;
+/** Imports and settings may lie outside the schema's folder. */
+const READ_BY_BUF = /\.proto$|[\\/]buf\.(?:yaml|work\.yaml|lock)$/i;
 const INSTALL_BUF = "npm install --save-dev @bufbuild/buf";
 const BUF_LIMIT_MS = 120_000;
 
@@ -30,6 +34,7 @@ export async function schemaFilesAt(
 }
 
 async function compile(path: string): Promise<Uint8Array> {
+  noteInputsLike(READ_BY_BUF);
   const [file = "", ...words] = bufCommand(path);
   // Relative, so that buf's errors name files as the user does. The dot keeps it from passing for a flag or a module.
   const input = `./${relative(".", path)}`;

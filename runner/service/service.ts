@@ -1,14 +1,17 @@
 // One service of the project's config. It loads each of the user's files when that is first needed.
+
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { createFileRegistry, type FileRegistry, fromBinary, type Registry } from "@bufbuild/protobuf";
 import { FileDescriptorSetSchema } from "@bufbuild/protobuf/wkt";
 import { IN_PROCESS, TRANSPORTS } from "../contract/transports.js";
+import { noteInput } from "../input/file-ledger.js";
 import { type InputError, printable } from "../input/input-error.js";
 import type { Service as Routes, TransportSession } from "../observe/session.js";
 import type { Project } from "../plan/project-config.js";
 import type { ServiceConfig } from "../plan/service-config.js";
 import { noSuchTransport } from "../plan/transport-names.js";
+import { noteImports, unlessStuck } from "./imports.js";
 import { loadHost } from "./load-host.js";
 import type { ServiceOutline } from "./plan/run-plan.js";
 import type { HeaderValues, Template } from "./plan/scenario.js";
@@ -126,7 +129,8 @@ export class Service {
     // Before any module creates an instrument. Services can share modules, so it is for all of them or none.
     const services = Object.values(this.project.config.services);
     if (services.some(({ telemetry, server }) => telemetry && !server)) host.installTelemetry();
-    return host.importModule(path);
+    noteImports();
+    return unlessStuck(host.importModule(path));
   }
 
   /** Blames a failure on the key that names the file. */
@@ -136,6 +140,7 @@ export class Service {
     read: (path: string) => Promise<Result>,
   ): Promise<Result> {
     const path = resolve(this.project.folder, written);
+    noteInput(path);
     try {
       if (!existsSync(path)) throw new Error("it does not exist");
       return await read(path);
