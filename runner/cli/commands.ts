@@ -9,7 +9,7 @@ To test one program as connectconformance does:
   rpc-parity [--compat] --mode client|server [flags] -- COMMAND...
   rpc-parity --compat --help
 
-Exit codes: 0 all held; 1 findings or errored runs; 2 the command, config or suite is wrong.`;
+Exit codes: 0 all held; 1 findings or errored runs; 2 a wrong command, file or output, or no verdict.`;
 
 export function addSelectionFlags(command: Command): Command {
   return addServerUrlFlags(command)

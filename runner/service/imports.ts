@@ -18,12 +18,22 @@ export function noteImports(): void {
   if (noting || !replacesAnyFile()) return;
   noting = true;
   noteInputsLike(READ_BY_LOADERS);
+  // Both, since tsx loads CommonJS by itself, and resolves some modules by itself.
   registerHooks({
+    resolve(specifier, context, next) {
+      const resolved = next(specifier, context);
+      noteModule(resolved.url);
+      return resolved;
+    },
     load(url, context, next) {
-      if (url.startsWith("file:")) noteInput(fileURLToPath(url));
+      noteModule(url);
       return next(url, context);
     },
   });
+}
+
+function noteModule(url: string): void {
+  if (url.startsWith("file:")) noteInput(fileURLToPath(url));
 }
 
 /** Rejects if the event loop runs dry first. */

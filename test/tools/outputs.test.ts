@@ -51,6 +51,11 @@ describe.concurrent("an output is refused if it is", () => {
     ["a file of patterns", "patterns.txt", ["--run", "@patterns.txt", "--junit"]],
   ])("%s", (_, name, flags) => expectKept(project(), name, ["run", ...flags, name]));
 
+  test("a module that TypeScript compiled to CommonJS requires", () => {
+    const files = { "outer.cts": 'import "./helper.cjs"; export const routes = () => {};', "helper.cjs": "// mine" };
+    return expectKept(store(TICK, { routes: "outer.cts" }, files), "helper.cjs", ["run", "--junit", "helper.cjs"]);
+  });
+
   test("the routes module of an exploration", () =>
     expectKept(project(), "outer.mts", ["explore", "--method", "Tick", "--cases", "1", "--html", "outer.mts"]));
 
