@@ -2,6 +2,7 @@
 // file, for the judge or for the user's copy, has the secrets hidden that are known by then.
 import { openSync, unlinkSync, writeFileSync } from "node:fs";
 import { InputError } from "../input/input-error.js";
+import { causeOf } from "../input/system-error.js";
 import { mayHoldCredentials } from "./credentials.js";
 import { Destination } from "./destination.js";
 import type { Header } from "./header.js";
@@ -46,7 +47,14 @@ export class LiveRecording extends Recording {
     if (keepAt === undefined) return;
     this.destination = new Destination(keepAt);
     this.writeCopy(this.destination);
-    process.prependListener("exit", () => this.rewriteCopy());
+    process.prependListener("exit", () => {
+      try {
+        this.rewriteCopy();
+      } catch (error) {
+        // The other listeners have programs to end.
+        process.stderr.write(`${(error as Error).message}\n`);
+      }
+    });
   }
 
   override get header(): Header {
@@ -125,6 +133,6 @@ function onSpool<Result>(path: string, action: () => Result): Result {
   try {
     return action();
   } catch (error) {
-    throw new InputError(`${path}: cannot write this temporary file: ${(error as Error).message}`);
+    throw new InputError(`${path}: cannot write this temporary file: ${causeOf(error)}`);
   }
 }
