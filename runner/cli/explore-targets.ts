@@ -8,6 +8,7 @@ import { PatternSet } from "../input/pattern.js";
 import { builtInSuites } from "../plan/built-in-suites.js";
 import { RunFilter } from "../plan/filter.js";
 import type { Implementation } from "../plan/implementation.js";
+import { checkNormalisers } from "../plan/normalisers.js";
 import { peerPermutations } from "../plan/peer-permutations.js";
 import { planPeer } from "../plan/peer-plan.js";
 import type { CallPlan } from "../plan/planned-call.js";
@@ -47,6 +48,7 @@ export async function groundFor(command: string[], flags: ExploreFlags, means: M
   if (command.length > 0) throw new InputError("a command after -- needs --mode client, server or both");
   refuse(flags, ["conf"], "needs --mode");
   const project = readProject(flags.config);
+  checkNormalisers(project);
   const waiverFile = flags.waivers || project.waiverFile;
   const aboutService = flags.service !== undefined || flags.method.length > 0;
   if (aboutService && (flags.all || flags.matrix || namesAnyProgram({ ...flags, testFile: [] }))) {
@@ -69,7 +71,7 @@ function programGround(project: Project, flags: ExploreFlags, { suiteName, optio
     throw new InputError("calls to a service can change its data, so name each method to explore with --method");
   }
   const transports = selectTransports(project, selection);
-  if (flags.transport.length > 0 || !hasServices) checkTransports(project, selection, transports ?? [], []);
+  if (flags.transport.length > 0 || !hasServices) checkTransports(project, selection, transports?.names ?? [], []);
   const { options: planning, programs } = selectPrograms(project, selection);
   const plan = (suite: Suite): CallPlan =>
     planRun({ ...planning, suites: [{ suite, builtIn: false }], transports, filter: EVERYTHING });
@@ -100,7 +102,8 @@ async function serviceGround(project: Project, flags: ExploreFlags, means: Means
   const service = serviceNamed(project, flags.service);
   const selection = { ...flags, testFile: [] };
   const transports = selectTransports(project, selection);
-  if (flags.transport.length > 0) checkTransports(project, selection, transports ?? [], [await service.outline()]);
+  if (flags.transport.length > 0)
+    checkTransports(project, selection, transports?.names ?? [], [await service.outline()]);
   const target = await serviceTarget(service, flags.method, { ...means, transports });
   const ownsCase = (pattern: string): boolean => pattern.startsWith(`${service.name}/`) || pattern.startsWith("*");
   const waivers = selectWaivers(project, [], flags).filter((waiver) => waiver.case.some(ownsCase));

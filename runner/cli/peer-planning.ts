@@ -36,6 +36,7 @@ export function peerPlan(programs: PeerPrograms, flags: PeerPlanFlags): PeerPlan
   const plan = planPeer({
     ...programs,
     permutations,
+    ownSuites: flags.testFile.length > 0 ? suites : [],
     filter: filterOf(flags),
     knownFailing: new PatternSet(known.failing),
     knownFlaky: new PatternSet(known.flaky),

@@ -1,6 +1,5 @@
 // The plan as `list` and `show` see it, whichever way the programs are named.
 import { InputError } from "../input/input-error.js";
-import type { CallPlan } from "../plan/planned-call.js";
 import { readProject } from "../plan/project-config.js";
 import type { ScriptedCase } from "../plan/scripted-case.js";
 import type { PlannedCase } from "../recording/records.js";
@@ -28,7 +27,7 @@ export async function selectedCases(flags: PlanningFlags): Promise<SelectedCase[
       throw new InputError("--mode, --conf and --compat do not go with the flags by which `run` selects programs");
     }
     const programs = peerPrograms(mode, conf ?? flags.config, undefined, flags);
-    return callCases(peerPlan(programs, flags).plan);
+    return peerPlan(programs, flags).plan.cases;
   }
   const filter = filterOf(flags);
   const { plan, services } = await planProject(readProject(flags.config), flags, filter);
@@ -36,9 +35,5 @@ export async function selectedCases(flags: PlanningFlags): Promise<SelectedCase[
   const scenarios = services.flatMap(({ cases, plays }) =>
     cases.map((planned) => ({ ...planned, scenario: planned.runs[0] && plays.get(planned.runs[0])?.scenario })),
   );
-  return [...callCases(plan), ...scenarios];
-}
-
-function callCases({ cases, calls }: CallPlan): SelectedCase[] {
-  return cases.map((planned) => ({ ...planned, scripted: planned.runs[0] && calls.get(planned.runs[0])?.case }));
+  return [...plan.cases, ...scenarios];
 }

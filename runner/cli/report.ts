@@ -21,7 +21,7 @@ export interface ReportFlags extends OutputFlags {
 export async function report(paths: string[], flags: ReportFlags): Promise<void> {
   checkOutputs(flags, [...paths, ...(flags.waivers ? [flags.waivers] : [])]);
   const recordings = paths.map(openRecording) as [Recording, ...Recording[]];
-  checkOneRun(recordings);
+  checkOneRun(recordings, { strict: flags.strict, keepsWaiver: keptWaivers(flags) });
   const [{ header }] = recordings;
   const judged = judgeRecordings(recordings, {
     waivers: waiversFor(header, flags),
@@ -32,6 +32,10 @@ export async function report(paths: string[], flags: ReportFlags): Promise<void>
 }
 
 function waiversFor({ rules }: Header, { waivers }: ReportFlags): Waiver[] {
-  if (waivers === undefined) return rules.waivers;
-  return waivers === false ? [] : [...readWaiverFile(waivers), ...rules.waivers.filter(({ owner }) => owner)];
+  return [...(waivers ? readWaiverFile(waivers) : []), ...rules.waivers.filter(keptWaivers({ waivers }))];
+}
+
+/** Which of a recording's own waivers still apply. A file takes the place of the project's, and not of a program's. */
+function keptWaivers({ waivers }: ReportFlags): (waiver: Waiver) => boolean {
+  return ({ owner }) => waivers === undefined || (waivers !== false && owner !== undefined);
 }

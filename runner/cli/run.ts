@@ -28,13 +28,15 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
   const waiverFile = flags.waivers || project.waiverFile;
   checkOutputs(flags, [project.file.path, waiverFile, ...flags.testFile]);
   const filter = filterOf(flags);
-  const { plan, programs, services } = await planProject(project, flags, filter);
+  const { plan, programs, services, knownNames } = await planProject(project, flags, filter);
   filter.refuseUnmatched();
   const description: RunDescription = {
     invocation: invocationOf(words),
     programs: programRecords(programs),
     waiverFile,
+    leftOut: filter.leftOut.size || undefined,
     rules: {
+      knownNames,
       waivers: selectWaivers(project, programs, flags),
       blindSpots: programs.flatMap(({ blindSpots }) => blindSpots),
       strict: flags.strict ?? false,

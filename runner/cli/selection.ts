@@ -6,16 +6,19 @@ import { InputError, quote } from "../input/input-error.js";
 import { suiteFilesAt } from "../input/suite-paths.js";
 import { readYamlFile } from "../input/yaml-file.js";
 import { entryOf } from "../input/yaml-node.js";
+import type { Demand, TransportChoice } from "../plan/accounting.js";
 import { builtInSuites } from "../plan/built-in-suites.js";
 import { byName, Catalogue } from "../plan/catalogue.js";
 import type { RunFilter } from "../plan/filter.js";
 import { type Implementation, isReference, type Role } from "../plan/implementation.js";
+import { callNormalisers, checkNormalisers } from "../plan/normalisers.js";
 import { pairsOf } from "../plan/pairs.js";
 import type { CallPlan, Pair } from "../plan/planned-call.js";
 import type { Project } from "../plan/project-config.js";
 import { planRun, type RunPlanOptions } from "../plan/run-plan.js";
 import { readSuites } from "../plan/suite-file.js";
 import { noSuchTransport, transportName } from "../plan/transport-names.js";
+import type { Where } from "../recording/waiver.js";
 import type { ServicePlan } from "../service/project-services.js";
 import { locationOf, type ServerUrlFlags, serversAt } from "./server-url.js";
 
@@ -34,11 +37,14 @@ export interface ProjectPlan {
   plan: CallPlan;
   programs: Implementation[];
   services: ServicePlan[];
+  /** The programs and transports that the project has, selected or not. */
+  knownNames: Where;
 }
 
 /** The scripted calls and the services' scenarios that the flags select. */
 export async function planProject(project: Project, flags: SelectionFlags, filter: RunFilter): Promise<ProjectPlan> {
   const { config } = project;
+  checkNormalisers(project);
   const files = flags.testFile.flatMap(suiteFilesAt);
   const scenarioFiles = files.filter((path) => entryOf(readYamlFile(path).root, "scenarios"));
   const callFiles = files.filter((path) => !scenarioFiles.includes(path));
@@ -53,17 +59,34 @@ export async function planProject(project: Project, flags: SelectionFlags, filte
 
   const transports = selectTransports(project, flags);
   const selection = { filter, transports, all: flags.all, requireAll: flags.requireAll };
+  const demandOn = demandOnSuite(flags);
   const services = wantsServices
-    ? await (await import("../service/project-services.js")).planServices(project, selection, scenarioFiles)
+    ? await (await import("../service/project-services.js")).planServices(project, selection, scenarioFiles, demandOn)
     : [];
   // The config may name a service's own transport in a run that leaves the services out.
   if (flags.transport.length > 0 || !hasServices || (wantsServices && files.length === 0)) {
-    checkTransports(project, flags, transports ?? [], services);
+    checkTransports(project, flags, transports?.names ?? [], services);
   }
-  const calls = wantsCalls
-    ? planCalls(project, { ...flags, testFile: callFiles }, filter, transports)
-    : { plan: { cases: [], calls: new Map() }, programs: [] };
-  return { ...calls, services: services.filter(({ cases }) => cases.length > 0) };
+  const { plan, programs, knownNames } = wantsCalls
+    ? planCalls(project, { ...flags, testFile: callFiles }, demandOn, { filter, transports })
+    : { plan: { cases: [], calls: new Map() }, programs: [], knownNames: {} };
+  filter.requireRuns([...plan.cases, ...services.flatMap(({ cases }) => cases)]);
+  return {
+    plan,
+    programs,
+    services: services.filter(({ cases }) => cases.length > 0),
+    knownNames: { ...knownNames, transport: [...new Set(services.flatMap(({ transports }) => transports))] },
+  };
+}
+
+/** A suite that a folder or the config holds may have nothing to run once flags have narrowed the run. */
+function demandOnSuite(flags: SelectionFlags): (path: string) => Demand | undefined {
+  const named = new Set(flags.testFile.map((path) => resolve(path)));
+  return (path) => {
+    if (named.has(resolve(path))) return "named";
+    if (flags.transport.length > 0 || namesAnyProgram(flags)) return undefined;
+    return named.size > 0 ? "named" : "listed";
+  };
 }
 
 export function namesAnyProgram({ client, server, serverUrl, serverCa }: SelectionFlags): boolean {
@@ -73,20 +96,31 @@ export function namesAnyProgram({ client, server, serverUrl, serverCa }: Selecti
 function planCalls(
   project: Project,
   flags: SelectionFlags,
-  filter: RunFilter,
-  transports: string[] | undefined,
+  demandOn: (path: string) => Demand | undefined,
+  narrowing: Pick<RunPlanOptions, "filter" | "transports">,
 ): Omit<ProjectPlan, "services"> {
-  const { options, programs } = selectPrograms(project, flags);
-  const suites = programs.length > 0 ? selectSuites(project, flags) : [];
-  return { plan: planRun({ ...options, suites, transports, filter }), programs };
+  const { config, file } = project;
+  const { options, programs, knownNames } = selectPrograms(project, flags);
+  if (programs.length === 0 && flags.testFile.length + config.suites.length > 0) {
+    const message = `there is no client or server to run ${flags.testFile[0] ?? "`suites`"} on.`;
+    throw file.errorAt([config.clients ? "clients" : "servers"], message);
+  }
+  const suites = (programs.length > 0 ? selectSuites(project, flags) : []).map((entry) => ({
+    ...entry,
+    demand: entry.builtIn ? undefined : demandOn(entry.suite.file),
+  }));
+  if (programs.length > 0 && suites.length === 0) {
+    throw file.errorAt(["builtInSuites"], "without the built-in suites, the clients and servers need `suites` to run.");
+  }
+  return { plan: planRun({ ...options, suites, ...narrowing }), programs, knownNames };
 }
 
 /** The programs that the flags select, and what planning has to know of them. */
 export function selectPrograms(
   project: Project,
   flags: SelectionFlags,
-): { options: Omit<RunPlanOptions, "suites" | "filter">; programs: Implementation[] } {
-  const { pairs, named } = selectPairs(project, flags);
+): { options: Omit<RunPlanOptions, "suites" | "filter">; programs: Implementation[]; knownNames: Where } {
+  const { pairs, named, listed, knownNames } = selectPairs(project, flags);
   const programs = [...new Set(pairs.flatMap(({ client, server }) => [client, server]))];
   const absences = new Map(programs.map((program) => [program, missingToolchain(program)]));
   const unavailable: RunPlanOptions["unavailable"] = (program) => {
@@ -96,17 +130,24 @@ export function selectPrograms(
       : { reason, required: Boolean(flags.requireAll) || named.includes(program) };
   };
   const { codecs, compressions } = project.config;
-  return { options: { pairs, codecs, compressions, unavailable }, programs };
+  const asWritten = !namesAnyProgram(flags) && flags.transport.length + flags.testFile.length === 0;
+  const demands = new Map<Implementation, Demand>([
+    ...(asWritten ? listed : []).map((program) => [program, "listed"] as const),
+    ...named.map((program) => [program, "named"] as const),
+  ]);
+  const normalisers = callNormalisers(project);
+  return { options: { pairs, demands, codecs, compressions, normalisers, unavailable }, programs, knownNames };
 }
 
-export function selectTransports({ config }: Project, { transport }: SelectionFlags): string[] | undefined {
-  return transport.length > 0 ? transport.join().split(",").map(transportName) : config.transports;
+export function selectTransports({ config }: Project, { transport }: SelectionFlags): TransportChoice | undefined {
+  if (transport.length > 0) return { names: transport.join().split(",").map(transportName), byFlag: true };
+  return config.transports && { names: config.transports, byFlag: false };
 }
 
 function selectPairs(
   { config, file, folder }: Project,
   flags: SelectionFlags,
-): { pairs: Pair[]; named: Implementation[] } {
+): { pairs: Pair[]; named: Implementation[]; listed: Implementation[]; knownNames: Where } {
   const catalogue = new Catalogue(folder);
   const onCommandLine = namesAnyProgram(flags);
   const location = locationOf(flags);
@@ -131,7 +172,7 @@ function selectPairs(
     return inConfig ? fromConfig(role) : usual.filter(({ builtIn, toolchain }) => !builtIn || toolchain.length === 0);
   };
   const [clients, servers] = [chosen("client"), chosen("server")];
-  if (clients.length + servers.length === 0) return { pairs: [], named: [] };
+  if (clients.length + servers.length === 0) return { pairs: [], named: [], listed: [], knownNames: {} };
   const pairs = pairsOf({
     clients,
     servers,
@@ -141,7 +182,15 @@ function selectPairs(
     ownServer: (client) =>
       [...servers, ...fromConfig("server"), ...catalogue.all("server")].find(({ name }) => name === client.name),
   });
-  return { pairs, named: [...(flags.client.length > 0 ? clients : []), ...(flags.server.length > 0 ? servers : [])] };
+  const listed = { client: fromConfig("client"), server: fromConfig("server") };
+  const namesOf = (role: Role): string[] => [...catalogue.all(role), ...listed[role]].map(({ name }) => name);
+  const isListed = ({ role, name }: Implementation): boolean => byName(listed[role], name) !== undefined;
+  return {
+    pairs,
+    named: [...(flags.client.length > 0 ? clients : []), ...(flags.server.length > 0 || location ? servers : [])],
+    listed: [...clients, ...servers].filter(isListed),
+    knownNames: { client: namesOf("client"), server: namesOf("server") },
+  };
 }
 
 function selectSuites({ config, folder }: Project, { testFile }: SelectionFlags): RunPlanOptions["suites"] {

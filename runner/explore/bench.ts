@@ -23,6 +23,8 @@ export interface Trial {
   attempts: Attempt[];
   symptoms: Symptom[];
   waivers: Waiver[];
+  /** It has no expectation, and none of its runs had another to be compared with. */
+  unjudged?: boolean;
 }
 
 export interface Conditions {
@@ -163,6 +165,8 @@ export class Bench<Draft extends object> {
     if (!trial.planned || this.closed) return [];
     const judged = judgeCase(trial.planned, trial.attempts, new AlikeWaivers(this.rules.waivers), this.rules);
     [trial.symptoms, trial.waivers] = [symptomsOf(judged), exactWaivers(judged)];
+    const { record, notCompared, subjects } = judged;
+    trial.unjudged = !record.expectation && subjects.size > 0 && notCompared === subjects.size;
     return trial.symptoms.length > 0 ? repeatsFor(judged) : [];
   }
 

@@ -46,8 +46,8 @@ export class Exploration<Draft extends object> {
   readonly discoveries: Discovery[] = [];
   /** The plainest case. */
   baseline: Trial | undefined;
-  /** Of the generated cases, those that were tried and judged, and those that no program could play. */
-  readonly counts = { tried: 0, unplayable: 0 };
+  /** Of the generated cases, those that were judged, that nothing could be judged by, and that no program could play. */
+  readonly counts = { tried: 0, unjudged: 0, unplayable: 0 };
   /** By the kind of symptom: how often it did not show again. */
   readonly falseAlarms: Map<string, number> = new Map();
   /** By the source of the waiver: the cases that showed something like what it accepts. */
@@ -109,8 +109,8 @@ export class Exploration<Draft extends object> {
       draftAt(this.target, this.bounds.seed, first + index),
     );
     const trials = await this.bench.try(drafts);
-    for (const { attempts, waivers } of trials) {
-      this.counts[attempts.length > 0 ? "tried" : "unplayable"]++;
+    for (const { attempts, waivers, unjudged } of trials) {
+      this.counts[attempts.length === 0 ? "unplayable" : unjudged ? "unjudged" : "tried"]++;
       for (const { source } of waivers) increment(this.waived, source);
     }
     return trials;

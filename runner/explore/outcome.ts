@@ -12,7 +12,7 @@ import type { Exploration } from "./exploration.js";
 
 /** Records the plainest case and the discoveries, and judges them as `report` would. */
 export function reportOf(
-  { baseline, discoveries, elapsedMs }: Exploration<object>,
+  { baseline, discoveries, counts, elapsedMs }: Exploration<object>,
   { schemas, faults }: Bench<object>,
   description: RunDescription,
   options: { record?: string; secrets: Secrets },
@@ -31,6 +31,9 @@ export function reportOf(
   for (const [index, { attempts }] of kept.entries()) for (const attempt of attempts) writer.addAttempt(index, attempt);
   for (const fault of faults) writer.addFault(fault);
   if (!baseline) writer.addFault("the time was up before the first call had been answered");
+  else if (counts.tried + found.length + faults.size === 0 && baseline.attempts.length > 0) {
+    writer.addFault("no generated case was judged, so nothing was explored");
+  }
   writer.end(Math.round(elapsedMs));
   return judgeRecordings([writer.recording]);
 }
@@ -49,6 +52,10 @@ export function explorationText(
     ({ trial, isMinimal }) => `${trial.entry.name}${isMinimal ? "" : " (not fully shrunk)"}`,
   );
   const skips = verdicts.filter(({ unsupported }) => !unsupported);
+  const unjudged =
+    counts.unjudged > 0
+      ? [`${count(counts.unjudged, "more case")} had no expectation, and no second run to be compared with`]
+      : [];
   const doubts = [
     ...[...falseAlarms].map(([kind, times]) => `${kind}: did not show again (${count(times, "case")})`),
     ...unconfirmed.map((kind) => `${kind}: the time was up`),
@@ -60,6 +67,7 @@ export function explorationText(
       style,
     ),
     list("Skipped", skipLines({ ...judgement, verdicts: skips }), style),
+    list("Not compared", unjudged, style),
     list("Seen and not confirmed", doubts, style),
     ...causeBlocks(report, findings, style),
     list(inert(`Written to ${file}`), kept, style),

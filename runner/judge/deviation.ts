@@ -1,6 +1,6 @@
 import type { Json, Observation } from "../recording/observation.js";
 import type { BlindSpot, Pace, RunRecord } from "../recording/records.js";
-import type { Waiver } from "../recording/waiver.js";
+import type { Waiver, Where } from "../recording/waiver.js";
 import type { Difference } from "./finding.js";
 
 export interface JudgeOptions {
@@ -14,6 +14,8 @@ export interface JudgeOptions {
   cancelStandsForDeadline?: boolean;
   /** The cases that a waiver can name are all in the plan, so one that names none is stale. */
   wholePlan?: boolean;
+  /** The programs and transports that the project has, whether or not they are in this run. */
+  knownNames?: Where;
   /** Other shards may show what this one does not, so no waiver is stale. */
   oneShard?: boolean;
 }

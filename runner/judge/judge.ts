@@ -53,12 +53,13 @@ export class Judge {
       verdicts.filter(({ outcome, missed }) => outcome === "errored" || missed),
       ({ reason = "" }) => reason,
     );
-    const nothingRan = totals.skipped === verdicts.length && unobserved.size === 0 ? ["nothing ran"] : [];
+    const nothing = this.notCompared > 0 ? "nothing was compared" : "nothing ran";
+    const nothingRan = totals.skipped === verdicts.length && unobserved.size === 0 ? [nothing] : [];
     const problems = [...new Set([...faults, ...unobserved.keys(), ...nothingRan])].map((message) => ({
       message,
       runCount: unobserved.get(message)?.length ?? 0,
     }));
-    const staleWaivers = this.options.oneShard ? [] : this.ledger.stale(this.options.wholePlan ?? false);
+    const staleWaivers = this.options.oneShard ? [] : this.ledger.stale(this.options);
     return {
       green: totals.failed + totals["passed-unexpectedly"] + problems.length + staleWaivers.length === 0,
       verdicts,
@@ -86,11 +87,7 @@ export class Judge {
     }
     for (const verdict of verdicts.values()) this.verdicts.push(verdict);
     const whole = !record.narrowed && runs.every((run) => judged.subjects.has(run) || (run.skipped && !run.required));
-    this.ledger.note(
-      waivers,
-      subjects.map(({ run }) => run.at),
-      whole,
-    );
+    this.ledger.note(waivers, { case: record, runs }, subjects, whole);
     this.notCompared += judged.notCompared;
     for (const { observations, blindSpots } of subjects) {
       if (observations[0]?.calls.every(({ journal }) => !journal)) this.withoutJournal++;

@@ -11,10 +11,15 @@ export const NEVER_ATTEMPTED = "the run ended before this was attempted";
 export function verdictsOf(runs: RunRecord[], judged: CaseJudgement): Map<RunRecord, Verdict> {
   const { name, subject, further } = judged.record;
   const tied = tiedPartners(judged);
+  const nothingToJudgeBy = judged.record.expectsNothing && judged.notCompared === judged.subjects.size;
   const ruling = (run: RunRecord): Ruling => {
     if (run.skipped)
       return { outcome: "skipped", reason: run.skipped, missed: run.required, unsupported: run.unsupported };
     const seen = judged.subjects.get(run);
+    if (seen?.deviations.length === 0 && nothingToJudgeBy) {
+      const reason = `${run.required ? name : "the case"} expects nothing, and has no second run to be compared with`;
+      return { outcome: "skipped", reason, missed: run.required };
+    }
     if (seen) return rule(seen, tied.get(seen));
     const error = judged.errors.get(run);
     return { outcome: "errored", reason: error?.message ?? NEVER_ATTEMPTED, missed: error ? error.unsent : true };

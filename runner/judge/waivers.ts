@@ -1,8 +1,11 @@
 // Matching waivers to runs, and noticing the ones that no longer describe anything.
 import { compilePattern } from "../input/pattern.js";
+import { didYouMean } from "../input/suggest.js";
 import type { Json } from "../recording/observation.js";
-import type { CaseRecord, Coordinates } from "../recording/records.js";
+import type { CaseRecord, Coordinates, PlannedCase } from "../recording/records.js";
 import { COORDINATE_KEYS, type Waiver, type Where } from "../recording/waiver.js";
+import type { Deviation, JudgeOptions, Subject } from "./deviation.js";
+import { PlannedNames, unknownAxisValue } from "./planned-names.js";
 import { canonical, isObject } from "./tree.js";
 
 /** The waivers that name one case. */
@@ -52,6 +55,13 @@ export class WaiverLedger {
   private readonly covered = new Set<Waiver>();
   private readonly excused = new Set<Waiver>();
   private readonly caseNames = new Set<string>();
+  private readonly planned = new PlannedNames();
+  /** For each waiver that names a case of the run: whether a filter took runs from any such case. */
+  private readonly narrowed = new Map<Waiver, boolean>();
+  /** For each path of `elsewhere` at which a waiver accepted something: whether the pin was ever met. */
+  private readonly pins = new Map<Waiver, Map<string, boolean>>();
+  /** Those of which some run was not observed. */
+  private readonly unsettled = new Set<Waiver>();
 
   constructor(waivers: Waiver[]) {
     this.named = waivers.map((waiver) => {
@@ -66,22 +76,58 @@ export class WaiverLedger {
   }
 
   /** `whole` says that every run of the case that can exist was observed. */
-  note(waivers: CaseWaivers, observed: Coordinates[], whole: boolean): void {
+  note(waivers: CaseWaivers, { case: record, runs }: PlannedCase, subjects: Subject[], whole: boolean): void {
+    if (this.named.length > 0) this.planned.add(runs);
     if (waivers.all.length === 0) return;
     for (const waiver of whole ? waivers.inUse : waivers.all) this.excused.add(waiver);
-    for (const at of observed) for (const waiver of waivers.covering(at)) this.covered.add(waiver);
+    for (const waiver of waivers.all) {
+      this.narrowed.set(waiver, Boolean(record.narrowed || this.narrowed.get(waiver)));
+      if (!whole) this.unsettled.add(waiver);
+    }
+    for (const { run, deviations } of subjects) {
+      for (const waiver of waivers.covering(run.at)) this.covered.add(waiver);
+      for (const deviation of deviations) this.notePin(deviation);
+    }
   }
 
   /** Where cases were left out, one of those may show a waiver that has a wildcard or names it. */
-  stale(wholePlan: boolean): Waiver[] {
-    return this.named
-      .map(({ waiver }) => waiver)
-      .filter((waiver) => wholePlan || waiver.case.every((name) => this.caseNames.has(name)))
-      .filter(
-        (waiver) => !waiver.intermittent && !waiver.excusesPartner && !waiver.borrowed && !this.excused.has(waiver),
-      )
-      .filter((waiver) => this.covered.has(waiver) || (wholePlan && !namesImplementation(waiver)));
+  stale({ wholePlan = false, knownNames }: JudgeOptions): Waiver[] {
+    return this.named.flatMap(({ waiver }) => {
+      if (waiver.excusesPartner || waiver.borrowed) return [];
+      const namesOnlyThese = waiver.case.every((name) => this.caseNames.has(name));
+      const allCases = wholePlan || namesOnlyThese;
+      const allRuns = wholePlan || (namesOnlyThese && !this.narrowed.get(waiver));
+      const flaw =
+        (wholePlan || this.narrowed.has(waiver) ? (strayPin(waiver) ?? unknownAxisValue(waiver)) : undefined) ??
+        (allRuns ? this.planned.unknownName(waiver, knownNames) : undefined) ??
+        (allCases && !this.unsettled.has(waiver) ? this.unmetPin(waiver) : undefined);
+      if (flaw) return [{ ...waiver, flaw }];
+      if (!allCases || waiver.intermittent || this.excused.has(waiver)) return [];
+      const mayBeLeftOut = namesImplementation(waiver) && !this.planned.isAboutService(waiver);
+      return this.covered.has(waiver) || (wholePlan && !mayBeLeftOut) ? [waiver] : [];
+    });
   }
+
+  /** Parity has held the pin against the other runs. Against an expectation, the others are to have what it expects. */
+  private notePin({ waiver, path, partners, unstable, reference }: Deviation): void {
+    const pinned = waiver?.elsewhere?.[path];
+    if (!waiver || pinned === undefined) return;
+    const paths = this.pins.getOrInsert(waiver, new Map());
+    paths.set(path, paths.get(path) || partners !== undefined || (!unstable && accepts(pinned, reference)));
+  }
+
+  private unmetPin(waiver: Waiver): string | undefined {
+    const [path] = [...(this.pins.get(waiver) ?? [])].find(([, met]) => !met) ?? [];
+    return path && `has a value for ${path} under \`elsewhere\` that was neither expected nor found in a compared run.`;
+  }
+}
+
+function strayPin({ accept, elsewhere = {} }: Waiver): string | undefined {
+  const path = Object.keys(elsewhere).find((each) => !Object.hasOwn(accept, each));
+  return (
+    path &&
+    `has ${path} under \`elsewhere\` and not under \`accept\`, so that pins nothing.${didYouMean(path, Object.keys(accept))}`
+  );
 }
 
 /** Such a waiver covers nothing whenever its implementation is left out, which is no fault of the waiver. */

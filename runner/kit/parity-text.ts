@@ -15,7 +15,8 @@ export function failureText(result: ParityResult, waiverFile = "a file named by 
     );
   });
   const stale = result.staleWaivers.map(
-    ({ source }) => `STALE The waiver at ${source} accepts a difference that no longer shows. Remove it.`,
+    ({ source, flaw = "accepts a difference that no longer shows. Remove it." }) =>
+      `STALE The waiver at ${source} ${flaw}`,
   );
   const hint = result.findings.some((finding) => finding.unstable && failsTheRun(finding)) ? [MASK_HINT] : [];
   return [...problems, ...findings, ...stale, ...hint].join("\n\n");

@@ -1,14 +1,11 @@
 // Settings, in the words that users read and type.
+import { CODEC_NAMES, COMPRESSION_NAMES } from "../contract/encodings.js";
 import { Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Coordinates } from "../recording/records.js";
 import type { Pair } from "./planned-call.js";
 import type { ConfigSetting } from "./settings.js";
 
-/** In the order of their enum numbers, from 1. */
-export const CODEC_NAMES = ["proto", "json"] as const;
-export const COMPRESSION_NAMES = ["identity", "gzip", "br", "zstd", "deflate", "snappy"] as const;
-
-const PROTOCOL_NAMES: Partial<Record<Protocol, string>> = {
+export const PROTOCOL_NAMES: Partial<Record<Protocol, string>> = {
   [Protocol.CONNECT]: "connect",
   [Protocol.GRPC]: "grpc",
   [Protocol.GRPC_WEB]: "grpc-web",

@@ -24,7 +24,7 @@ export interface Permutation {
   standIn: boolean;
 }
 
-type Mode = "client" | "server" | "both";
+export type Mode = "client" | "server" | "both";
 
 interface StandIn {
   readonly marker: string;
@@ -58,9 +58,9 @@ export function peerPermutations(
   settings: readonly ConfigSetting[],
   mode: Mode,
 ): Permutation[] {
-  const { suiteMode, standIn } = MODES[mode];
+  const { standIn } = MODES[mode];
   const permutations = suites
-    .filter(({ definition }) => !definition.mode || definition.mode === suiteMode)
+    .filter(({ definition }) => appliesIn(mode, definition))
     .flatMap((suite) => permute(suite, settings, standIn));
   if (permutations.length === 0) throw new InputError(`no case applies to these features in ${mode} mode.`);
   const names = new Set<string>();
@@ -69,6 +69,10 @@ export function peerPermutations(
     names.add(name);
   }
   return permutations;
+}
+
+export function appliesIn(mode: Mode, suite: TestSuite): boolean {
+  return !suite.mode || suite.mode === MODES[mode].suiteMode;
 }
 
 /** Whether a suite runs under a setting. Its mode and the stream type are not looked at. */

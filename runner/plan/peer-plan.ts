@@ -1,17 +1,33 @@
 // The plan of `rpc-parity --mode`: connectconformance's permutations, for one program or one pair.
-import { HTTPVersion, type Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
+import { HTTPVersion, type Protocol, StreamTypeSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
+import type { TestCase } from "../gen/connectrpc/conformance/v1/suite_pb.js";
 import { InputError, printable } from "../input/input-error.js";
 import type { PatternSet } from "../input/pattern.js";
 import type { RunRecord } from "../recording/records.js";
 import { alongAxes } from "./axes.js";
 import { coordinatesOf } from "./coordinates.js";
 import { type RunFilter, refuseUnmatched } from "./filter.js";
-import type { Permutation } from "./peer-permutations.js";
-import { addCase, type CallPlan, missingExtension, type Pair, type PlannedCall, plannedCall } from "./planned-call.js";
-import { type ScriptedCase, scriptedCase } from "./scripted-case.js";
+import { otherModeText, unmetNeedText } from "./needs.js";
+import { appliesIn, type Mode, type Permutation } from "./peer-permutations.js";
+import {
+  addCase,
+  type CallPlan,
+  missingExtension,
+  type Pair,
+  type PlannedCall,
+  plannedCall,
+  unplayedRun,
+} from "./planned-call.js";
+import { caseName, type ScriptedCase, scriptedCase } from "./scripted-case.js";
+import type { ConfigSetting } from "./settings.js";
+import type { Suite } from "./suite-file.js";
 
 export interface PeerPlanOptions {
   permutations: Permutation[];
+  mode: Mode;
+  settings: ConfigSetting[];
+  /** The user's own suites, each case of which gets a verdict even if it has no permutation. */
+  ownSuites?: Suite[];
   pair: Pair;
   /** The pair in which a second gRPC stack takes the place of the reference side. */
   standInPair(protocol: Protocol): Pair;
@@ -38,8 +54,16 @@ export function planPeer(options: PeerPlanOptions): CallPlan {
     if (kept.length === 0) continue;
     const scripted = scriptedCase(suite, testCase);
     const calls = kept.map(({ permutation, known }) => callFor(permutation, known, scripted, options));
-    const pattern = `${suite.definition.name}/**/${testCase.request?.testName}`;
-    addCase(plan, calls, permutations.length, { pattern, further: suite.further || undefined });
+    addCase(
+      plan,
+      scripted,
+      { calls },
+      {
+        narrowed: calls.length < permutations.length || undefined,
+        pattern: patternOf(suite, testCase),
+        further: suite.further || undefined,
+      },
+    );
   }
   refuseUnmatched("known failing", knownFailing);
   refuseUnmatched("known flaky", knownFlaky);
@@ -50,7 +74,36 @@ export function planPeer(options: PeerPlanOptions): CallPlan {
       [`${conflicts.length} cases are listed both as known failing and as known flaky:`, ...named].join("\n"),
     );
   }
+  // Only now, as a pattern that matches nothing else is an error to connectconformance.
+  addUnplayed(plan, options);
   return plan;
+}
+
+function patternOf({ definition }: Suite, { request }: TestCase): string {
+  return `${definition.name}/**/${request?.testName}`;
+}
+
+function addUnplayed(plan: CallPlan, options: PeerPlanOptions): void {
+  const { ownSuites = [], permutations, filter, pair } = options;
+  if (ownSuites.length === 0) return;
+  const played = new Set(permutations.map(({ testCase }) => testCase));
+  for (const suite of ownSuites) {
+    for (const testCase of suite.definition.testCases) {
+      const name = caseName(suite, testCase);
+      if (played.has(testCase) || !filter.keeps(name)) continue;
+      const unplayed = [unplayedRun(name, pair, { skipped: whyUnplayed(suite, testCase, options) })];
+      addCase(plan, scriptedCase(suite, testCase), { calls: [], unplayed }, { pattern: patternOf(suite, testCase) });
+    }
+  }
+}
+
+function whyUnplayed({ definition }: Suite, testCase: TestCase, { mode, settings }: PeerPlanOptions): string {
+  if (!appliesIn(mode, definition)) return otherModeText(definition);
+  const wanted = testCase.request?.streamType ?? 0;
+  const type = StreamTypeSchema.value[wanted]?.name;
+  const ofType = settings.filter(({ streamType }) => streamType === wanted);
+  if (ofType.length === 0) return `the features do not include ${type}`;
+  return `${unmetNeedText(definition, testCase, [{ name: "the program", settings: ofType }])} for ${type}`;
 }
 
 /** Our further cases have no names to keep, so they are not planned where they cannot run or add nothing. */

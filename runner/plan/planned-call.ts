@@ -1,5 +1,8 @@
+import { toBinary } from "@bufbuild/protobuf";
 import { IN_PROCESS } from "../contract/transports.js";
-import type { PlannedCase, RunRecord } from "../recording/records.js";
+import { TestCaseSchema } from "../gen/connectrpc/conformance/v1/suite_pb.js";
+import type { CaseRecord, RunRecord } from "../recording/records.js";
+import { NO_TRANSPORT, type PlanEntry } from "./accounting.js";
 import type { Implementation } from "./implementation.js";
 import type { ScriptedCase } from "./scripted-case.js";
 import type { ConfigSetting } from "./settings.js";
@@ -18,7 +21,8 @@ export interface PlannedCall extends Pair {
 }
 
 export interface CallPlan {
-  cases: PlannedCase[];
+  cases: (PlanEntry & { scripted: ScriptedCase })[];
+  /** A run with no transport has no call. */
   calls: Map<RunRecord, PlannedCall>;
 }
 
@@ -32,17 +36,26 @@ export function plannedCall(
   return { client, server, run, case: scripted, setting, inProcess: run.at.transport === IN_PROCESS };
 }
 
-/** Adds a case to a plan, unless the filter has left it no run. `planned` counts its runs before the filter. */
+/** The skipped run that stands for a case which a pair has no way to play. */
+export function unplayedRun(
+  name: string,
+  { client, server }: Pair,
+  why: Pick<RunRecord, "skipped" | "unsupported">,
+): RunRecord {
+  return { name, at: { client: client.name, server: server.name, transport: NO_TRANSPORT }, ...why };
+}
+
+/** Adds a case to a plan, unless the filter has left it no run. */
 export function addCase(
   plan: CallPlan,
-  calls: PlannedCall[],
-  planned: number,
-  extra: Partial<PlannedCase["case"]> = {},
+  scripted: ScriptedCase,
+  { calls, unplayed = [] }: { calls: PlannedCall[]; unplayed?: RunRecord[] },
+  extra: Partial<CaseRecord>,
 ): void {
-  const [first] = calls;
-  if (!first) return;
-  const narrowed = calls.length < planned || undefined;
-  plan.cases.push({ case: { ...first.case.record, narrowed, ...extra }, runs: calls.map(({ run }) => run) });
+  const runs = [...calls.map(({ run }) => run), ...unplayed];
+  if (runs.length === 0) return;
+  const content = (): string => toBinary(TestCaseSchema, scripted.testCase).toBase64();
+  plan.cases.push({ case: { ...scripted.record, ...extra }, runs, scripted, content });
   for (const call of calls) plan.calls.set(call.run, call);
 }
 

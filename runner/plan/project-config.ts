@@ -2,9 +2,9 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
 import * as z from "zod";
+import { CODEC_NAMES, COMPRESSION_NAMES } from "../contract/encodings.js";
 import { parseChecked } from "../input/checked-yaml.js";
 import { readYamlFile, YamlFile } from "../input/yaml-file.js";
-import { CODEC_NAMES, COMPRESSION_NAMES } from "./coordinates.js";
 import { normalisersSchema, segmentSchema, serviceSchema } from "./service-config.js";
 import { transportsSchema } from "./transport-names.js";
 

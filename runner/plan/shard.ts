@@ -2,19 +2,20 @@
 import { createHash } from "node:crypto";
 import { InputError, quote } from "../input/input-error.js";
 import type { Shard } from "../recording/header.js";
-import type { PlannedCase } from "../recording/records.js";
+import { NO_TRANSPORT, type PlanEntry } from "./accounting.js";
 
 /** A case stays whole, since its runs are compared with each other. The heaviest go first, each to the lightest shard. */
-export function takeShard(cases: PlannedCase[], written: string): Shard {
+export function takeShard(cases: PlanEntry[], written: string): Shard {
   const [, index = 0, count = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(written)?.map(Number) ?? [];
   if (index < 1 || index > count)
     throw new InputError(`--shard takes i/n with i from 1 to n, such as 2/4, not ${quote(written)}`);
-  if (count > cases.length)
-    throw new InputError(`--shard asks for ${count} shards, and the number of cases is ${cases.length}`);
   // Skipped runs count too: they depend on the machine, and every job has to reach the same split.
   const byWeight = cases
-    .map(({ runs }, position) => ({ position, weight: runs.length }))
+    .map(({ runs }, position) => ({ position, weight: runs.filter(({ at }) => at.transport !== NO_TRANSPORT).length }))
     .sort((a, b) => b.weight - a.weight);
+  const playable = byWeight.filter(({ weight }) => weight > 0).length;
+  if (count > playable)
+    throw new InputError(`--shard asks for ${count} shards, and the number of cases is ${playable}`);
   const loads = new Array<number>(count).fill(0);
   const positions = byWeight.flatMap(({ position, weight }) => {
     const lightest = loads.indexOf(Math.min(...loads));
@@ -22,8 +23,10 @@ export function takeShard(cases: PlannedCase[], written: string): Shard {
     return lightest === index - 1 ? [position] : [];
   });
   const digest = createHash("sha256");
-  // Each job may have the same files at other paths.
-  for (const { case: record, runs } of cases)
-    digest.update(JSON.stringify([{ ...record, source: undefined }, runs.map(({ name }) => name)]));
+  for (const { case: record, runs, content } of cases) {
+    // Each job may have the same files at other paths, and a missing toolchain narrows a case on one machine only.
+    const portable = { ...record, source: undefined, narrowed: undefined };
+    digest.update(JSON.stringify([portable, runs.map(({ name }) => name), content?.()]));
+  }
   return { index, count, plan: digest.digest("hex").slice(0, 16), positions: positions.sort((a, b) => a - b) };
 }

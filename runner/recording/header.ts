@@ -1,5 +1,5 @@
 import type { BlindSpot } from "./records.js";
-import type { Waiver } from "./waiver.js";
+import type { Waiver, Where } from "./waiver.js";
 
 export const FORMAT = "rpc-parity-recording";
 export const FORMAT_VERSION = 1;
@@ -26,6 +26,7 @@ export interface Rules {
   compat: boolean;
   cancelStandsForDeadline: boolean;
   wholePlan: boolean;
+  knownNames?: Where;
 }
 
 /** What a run is made of, apart from its cases. */
@@ -35,6 +36,8 @@ export interface RunDescription {
   rules: Rules;
   /** Where a new waiver goes. Absent in connectconformance's form of the command, which has its own lists. */
   waiverFile?: string;
+  /** How many runs `--run` and `--skip` kept out of the plan. */
+  leftOut?: number;
 }
 
 export interface Shard {

@@ -37,6 +37,8 @@ export interface CaseRecord {
   neverRepeat?: boolean;
   /** A filter removed some of its runs, so a waiver that none shows may still be right. */
   narrowed?: boolean;
+  /** It is a user's and has no expectation, so a run that is compared with no other has not been judged. */
+  expectsNothing?: boolean;
   /** Counted apart from connectconformance's cases in that tool's form of the command. */
   further?: boolean;
 }

@@ -32,6 +32,8 @@ export interface Waiver extends WaiverEntry {
   excusesPartner?: boolean;
   /** It belongs to the library that its owner is built on, and never has to show. */
   borrowed?: boolean;
+  /** Set on a stale one if a part of it can have no effect. It completes the sentence "the waiver ...". */
+  flaw?: string;
 }
 
 export const COORDINATE_KEYS: readonly (keyof Coordinates)[] = [

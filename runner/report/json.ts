@@ -23,10 +23,11 @@ export function* jsonReport({ header, judgement, durationMs }: Report): Generato
     totals,
     durationMs,
     shard: header.shard && `${header.shard.index}/${header.shard.count}`,
+    leftOut: header.leftOut,
     programs: header.programs,
     findings: judgement.findings.map((finding) => findingJson(finding, header)),
     problems,
-    staleWaivers: staleWaivers.map(({ source, reason }) => ({ source, reason })),
+    staleWaivers: staleWaivers.map(({ source, reason, flaw }) => ({ source, reason, flaw })),
     notCompared: { alone: notCompared, withoutJournal, blindSpots, normalisers },
   };
   yield `${JSON.stringify(summary, null, 2).slice(0, -2)},\n  "tests": [`;

@@ -13,11 +13,15 @@ export function peerReport(report: Report, style: TextStyle): string {
     .map((verdict) => ({ key: Buffer.from(verdict.name), text: entry(verdict, style) }))
     .sort((a, b) => Buffer.compare(a.key, b.key))
     .map(({ text }) => text);
+  const unrun = [...Map.groupBy(verdicts, (verdict) => verdict.case)]
+    .filter(([, own]) => own.every(({ outcome, missed, further }) => outcome === "skipped" && !missed && !further))
+    .map(([name, [{ reason = "" }]]) => inert(`SKIPPED: ${name}: ${reason}`));
   const causes = causeBlocks(report, compat ? [] : findings, style).filter((block) => block !== "");
   const further = verdicts.filter((verdict) => verdict.further);
   const warnings = findings.filter((finding) => !finding.waived && !failsTheRun(finding)).length;
   const parts = [
     ...(listed.length > 0 ? [listed.join("\n")] : []),
+    ...(unrun.length > 0 ? [unrun.join("\n")] : []),
     ...causes,
     [...(compat ? [] : [furtherLine(further, warnings)]), ...closingLines(verdicts)].join("\n"),
   ];

@@ -32,8 +32,8 @@ export function shardText({ shard }: Header): string {
   return shard ? ` (shard ${shard.index}/${shard.count})` : "";
 }
 
-export function staleText({ source }: Waiver): string {
-  return `the waiver at ${source} matches nothing that happened. Remove or correct it.`;
+export function staleText({ source, flaw = "matches nothing that happened." }: Waiver): string {
+  return `the waiver at ${source} ${flaw} Remove or correct it.`;
 }
 
 export function verdictText({ outcome, reason = "" }: Pick<Verdict, "outcome" | "reason">): string {
@@ -72,6 +72,10 @@ export interface Trouble {
   text: string;
   /** `file:line` */
   source?: string;
+}
+
+export function leftOutLines({ leftOut }: Header): string[] {
+  return leftOut ? [`${count(leftOut, "more run")}: left out by --run or --skip, and not counted`] : [];
 }
 
 export function skipLines({ verdicts }: Judgement): string[] {

@@ -5,6 +5,7 @@ import { repeatCommand } from "./repeat-command.js";
 import type { Report } from "./report.js";
 import {
   faultsOf,
+  leftOutLines,
   normaliserLines,
   shardText,
   skipLines,
@@ -25,7 +26,7 @@ export function terminalReport(report: Report, style: TextStyle): string {
   return blocks([
     ...tables(judgement.verdicts, style),
     waivedList(judgement.findings, style),
-    list("Skipped", skipLines(judgement), style),
+    list("Skipped", [...leftOutLines(report.header), ...skipLines(judgement)], style),
     list("Not compared", [...unobservedLines(judgement), ...normaliserLines(judgement)], style),
     ...causeBlocks(report, judgement.findings, style),
     ...unexpectedPasses(judgement).map((trouble) => troubleBlock(trouble, style)),

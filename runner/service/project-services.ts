@@ -6,10 +6,12 @@ import { quote } from "../input/input-error.js";
 import { didYouMean } from "../input/suggest.js";
 import { suiteFilesAt } from "../input/suite-paths.js";
 import { readYamlFile } from "../input/yaml-file.js";
+import { type Demand, requireOneRun } from "../plan/accounting.js";
 import type { Project } from "../plan/project-config.js";
-import { planScenarios, type ScenarioPlan, type ScenarioSelection } from "./plan/run-plan.js";
-import type { Scenario } from "./plan/scenario.js";
+import { planScenarios, type ScenarioPlan, type ScenarioSelection, type WrittenScenario } from "./plan/run-plan.js";
+import { ANY_CODE } from "./plan/scenario.js";
 import { ScenarioSuite } from "./plan/suite-file.js";
+import type { WrittenStep } from "./plan/suite-schema.js";
 import { Service } from "./service.js";
 
 export interface ServicePlan extends ScenarioPlan {
@@ -22,11 +24,15 @@ export function servicesOf(project: Project): Service[] {
   return Object.entries(project.config.services).map(([name, config]) => new Service(name, config, project));
 }
 
-/** The planned cases of every service. `testFiles` take the place of the suites that the config lists. */
+/**
+ * The planned cases of every service. `testFiles` take the place of the suites that the config lists, and `demandOn`
+ * says which files have to have a run.
+ */
 export async function planServices(
   project: Project,
   selection: ScenarioSelection,
-  testFiles: string[] = [],
+  testFiles: string[],
+  demandOn: (path: string) => Demand | undefined,
 ): Promise<ServicePlan[]> {
   const services = servicesOf(project);
   const given = [...new Set(testFiles.map((path) => resolve(path)))].map((path) => readSuite(relative(".", path)));
@@ -36,7 +42,14 @@ export async function planServices(
     const suites =
       given.length > 0 ? given.filter((_, index) => homes[index]?.includes(service)) : listedBy(service).map(readSuite);
     if (given.length === 0 && suites.length === 0) throw service.errorAt([], "the service lists no `suites` to run.");
-    if (suites.length > 0) plans.push(await planSuites(service, suites, selection));
+    if (suites.length === 0) continue;
+    const plan = await planSuites(service, suites, selection);
+    plans.push(plan);
+    for (const { file, outlines } of suites) {
+      const runs = outlines.flatMap(({ suite, name }) => plan.selected.get(`${suite}/${name}`) ?? []);
+      const demand = demandOn(file.path);
+      if (demand) requireOneRun(file.path, demand, runs);
+    }
   }
   return plans;
 }
@@ -44,7 +57,7 @@ export async function planServices(
 /** The planned cases of scenarios from any source. */
 export async function planService(
   service: Service,
-  scenarios: Scenario[],
+  scenarios: WrittenScenario[],
   selection: ScenarioSelection = {},
 ): Promise<ServicePlan> {
   const outline = await service.outline();
@@ -63,8 +76,22 @@ async function planSuites(
   if (sketch.cases.length === 0) return sketch;
   const { registry } = await service.schema();
   const transports = [...new Set([...TRANSPORTS, ...(await service.ownTransports()).keys()])];
-  const scenarios = suites.flatMap((suite) => suite.scenarios({ registry, transports, variables: service.variables }));
+  const { headers, telemetry } = service.config;
+  const scenarios = suites.flatMap((suite) => {
+    const { scenarios: written, ...common } = suite.written;
+    return suite.scenarios({ registry, transports, variables: service.variables }).map((scenario, index) => ({
+      ...scenario,
+      expectsNothing: !written[index]?.steps.some(expectsSomething),
+      content: [headers, telemetry, { ...common, define: undefined }, written[index]],
+    }));
+  });
   return planService(service, scenarios, selection);
+}
+
+function expectsSomething(step: WrittenStep): boolean {
+  if (!("call" in step || "poll" in step)) return false;
+  const { code, ...more } = "call" in step ? step.expect : step.until;
+  return code !== ANY_CODE || Object.values(more).some((value) => value !== undefined);
 }
 
 function readSuite(path: string): ScenarioSuite {

@@ -1,8 +1,11 @@
 // Judges recordings as they stand: one whole run, or the shards of one.
+import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../input/input-error.js";
 import type { JudgeOptions } from "../judge/deviation.js";
 import { Judge } from "../judge/judge.js";
+import type { Header } from "../recording/header.js";
 import type { Recording } from "../recording/recording.js";
+import type { Waiver } from "../recording/waiver.js";
 import type { Report } from "../report/report.js";
 
 /** `changes` replace the rules that the recording was made under. */
@@ -28,8 +31,14 @@ export function judgeRecordings(recordings: [Recording, ...Recording[]], changes
   return { header, judgement: judge.finish(faults), durationMs };
 }
 
+/** What the command puts in the place of the recorded rules, so that shards need not agree on it. */
+interface Overrides {
+  strict?: boolean;
+  keepsWaiver(waiver: Waiver): boolean;
+}
+
 /** Refuses recordings that are not exactly one run. */
-export function checkOneRun(recordings: [Recording, ...Recording[]]): void {
+export function checkOneRun(recordings: [Recording, ...Recording[]], overrides: Overrides): void {
   const [first] = recordings;
   const { shard } = first.header;
   if (!shard && recordings.length === 1) return;
@@ -37,8 +46,13 @@ export function checkOneRun(recordings: [Recording, ...Recording[]]): void {
   for (const { path, header } of recordings) {
     if (!header.shard) throw new InputError(`${path} is a whole run and not a shard; report on it alone`);
     if (header.shard.plan !== shard?.plan || header.shard.count !== shard.count) {
-      throw new InputError(`${path} is a shard of another plan than ${first.path}`);
+      throw new InputError(
+        `${path} is a shard of another plan than ${first.path}: their cases, runs or number of shards differ`,
+      );
     }
+    const [ours, theirs] = [termsOf(header, overrides), termsOf(first.header, overrides)];
+    const term = Object.keys(ours).find((key) => !isDeepStrictEqual(ours[key], theirs[key]));
+    if (term) throw new InputError(`${path} and ${first.path} are not shards of one run: they differ in ${term}`);
     const twin = seen.get(header.shard.index);
     if (twin) throw new InputError(`${twin} and ${path} are both shard ${header.shard.index}/${shard.count}`);
     seen.set(header.shard.index, path);
@@ -47,4 +61,20 @@ export function checkOneRun(recordings: [Recording, ...Recording[]]): void {
     (index) => !seen.has(index),
   );
   if (missing.length > 0) throw new InputError(`of ${shard?.count} shards, these are missing: ${missing.join(", ")}`);
+}
+
+/** All that the first shard's header says for the others too, under the words that an error has for it. */
+function termsOf({ toolVersion, programs, descriptors, rules }: Header, overrides: Overrides): Record<string, unknown> {
+  const { waivers, strict, blindSpots, knownNames: _knownNames, ...others } = rules;
+  return {
+    "the version of rpc-parity": toolVersion,
+    "their programs, or the versions of those": [programs, blindSpots],
+    "their schemas": descriptors,
+    "--strict. Give `report` that flag to judge them all by it": overrides.strict ?? strict,
+    // Each job may have the same files at other paths.
+    "their waivers. Give `report` --waivers or --no-waivers to judge them all alike": waivers
+      .filter(overrides.keepsWaiver)
+      .map((waiver) => ({ ...waiver, source: undefined })),
+    "the flags that they were made with": others,
+  };
 }

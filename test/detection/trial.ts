@@ -4,9 +4,9 @@ import { existsSync, mkdirSync, mkdtempDisposableSync, readFileSync, writeFileSy
 import { join } from "node:path";
 import { execa } from "execa";
 import { parse, stringify } from "yaml";
+import { COMPRESSION_NAMES } from "../../runner/contract/encodings.js";
 import { HAS_SIGNALS, signalTree } from "../../runner/drive/kill.js";
 import { packageRoot } from "../../runner/input/package-root.js";
-import { COMPRESSION_NAMES } from "../../runner/plan/coordinates.js";
 import type { Role } from "../../runner/plan/implementation.js";
 
 export interface Runner {

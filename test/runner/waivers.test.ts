@@ -69,5 +69,5 @@ test("a waiver that nothing shows is stale, unless its partners did not run", as
   const mended = plantedProject("none", SUITE, { [WAIVERS]: entry });
 
   expect(await judged(PLANTED, mended)).toMatchObject({ exitCode: 1, staleWaivers: [{ source: `${WAIVERS}:1` }] });
-  expect(await judged([...PLANTED, "--transport", "grpc-web-h2"], mended)).toMatchObject({ exitCode: 0 });
+  expect(await judged([...PLANTED, "--transport", "grpc-web-h2,grpc-h2"], mended)).toMatchObject({ exitCode: 0 });
 });

@@ -63,7 +63,7 @@ test("a side with a toolchain runs under --all, and a missing one fails under --
     present: side([{ name: "node", commands: [process.execPath], install: "-" }]),
     absent: side([{ name: "no-such-tool", install: "from its maker" }]),
   };
-  const scenarios = [{ name: "a", steps: [{ runSide: ["x"], state: "output" }] }];
+  const scenarios = [{ name: "a", steps: [...steps, { runSide: ["x"], state: "output" }] }];
   const project = store({ sides, scenarios }, { transports: ["in-process"] });
   const [plain, every, required] = await Promise.all(
     [[], ["--all"], ["--all", "--require-all"]].map((flags) => judged(["run", ...flags], project)),

@@ -5,6 +5,7 @@ import type { DriveOptions } from "../../drive/options.js";
 import type { Workload } from "../../drive/workload.js";
 import { InputError, quote } from "../../input/input-error.js";
 import { didYouMean } from "../../input/suggest.js";
+import type { TransportChoice } from "../../plan/accounting.js";
 import type { Project } from "../../plan/project-config.js";
 import type { JsonObject } from "../../recording/observation.js";
 import type { Secrets } from "../../recording/secrets.js";
@@ -26,7 +27,7 @@ interface StepDraft {
 
 export interface ServiceMeans {
   suiteName: string;
-  transports: string[] | undefined;
+  transports: TransportChoice | undefined;
   options: DriveOptions;
   secrets: Secrets;
 }
@@ -58,6 +59,7 @@ export async function serviceTarget(
   if (first === undefined) {
     throw new InputError("calls to a service can change its data, so name each method to explore with --method");
   }
+  await refuseLoneRuns(service, methods, transports);
   let workload: Workload | undefined;
   const close: Target<ServiceDraft>["close"] = async (sink) => {
     const closing = workload;
@@ -82,6 +84,24 @@ export async function serviceTarget(
     },
     close,
   };
+}
+
+/** Only parity judges a generated call, so each method needs two transports. */
+async function refuseLoneRuns(
+  service: Service,
+  methods: DescMethod[],
+  choice: TransportChoice | undefined,
+): Promise<void> {
+  const { transports, withoutBidi } = await service.outline();
+  const selected = transports.filter((name) => choice?.names.includes(name) ?? true);
+  for (const { name, methodKind } of methods) {
+    const usable = selected.filter((each) => methodKind !== "bidi_streaming" || !withoutBidi.includes(each));
+    if (usable.length > 1) continue;
+    const left = usable[0] ? `only ${usable[0]}` : "none";
+    throw new InputError(
+      `exploring a service compares its transports, and ${left} is left for ${name} of ${service.name}`,
+    );
+  }
 }
 
 function stepKind(method: DescMethod): Kind<StepDraft> {

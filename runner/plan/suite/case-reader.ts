@@ -11,6 +11,7 @@ import { fieldNamed, placeOf, readMessage } from "../../input/proto-yaml.js";
 import type { YamlFile } from "../../input/yaml-file.js";
 import { exceededLimit } from "../../input/yaml-limits.js";
 import type { YamlMap, YamlNode } from "../../input/yaml-node.js";
+import { effectRules } from "./effects.js";
 import { resize } from "./padding.js";
 import { caseRules, type Rule } from "./rules.js";
 import { nestRequest, rewriteField } from "./shorthand.js";
@@ -56,6 +57,7 @@ export class CaseReader {
     });
     enforce(this.#file, node, TestCaseSchema, caseRules(testCase, this.#suite));
     this.#complete(testCase, method);
+    enforce(this.#file, node, TestCaseSchema, effectRules(testCase, this.#suite));
     const name = testCase.request?.testName ?? "";
     enforce(this.#file, node, TestCaseSchema, [
       [this.#names.has(name), ["request", "testName"], `the suite already has a case named ${quote(name)}.`],

@@ -2,6 +2,7 @@
 import { Codec, Protocol, StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type TestCase, type TestSuite, TestSuite_TestMode } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import { Axis } from "../../gen/rpcparity/v1/case_pb.js";
+import { Level } from "../../gen/rpcparity/v1/wire_pb.js";
 import { hasRawResponse } from "./raw-response.js";
 
 /** `path` leads from the suite or case to the field at fault. */
@@ -31,7 +32,7 @@ export function suiteRules(suite: TestSuite): Rule[] {
   ];
 }
 
-export function caseRules(testCase: TestCase, { mode, relevantCodecs }: TestSuite): Rule[] {
+export function caseRules(testCase: TestCase, { mode, relevantCodecs, level }: TestSuite): Rule[] {
   const { request, expandRequests } = testCase;
   const rawResponse = hasRawResponse(testCase);
   const messages = ["request", "requestMessages"];
@@ -53,7 +54,11 @@ export function caseRules(testCase: TestCase, { mode, relevantCodecs }: TestSuit
       messages,
       "rawResponse needs a suite with mode: TEST_MODE_CLIENT.",
     ],
-    [rawResponse && !testCase.expectedResponse, messages, "a case with rawResponse needs an expectedResponse."],
+    [
+      rawResponse && !testCase.expectedResponse && (testCase.level || level) !== Level.PARITY,
+      messages,
+      "a case with rawResponse needs an expectedResponse.",
+    ],
     [
       expandRequests.length > 0 && !isOnly(relevantCodecs, Codec.PROTO),
       ["expandRequests"],

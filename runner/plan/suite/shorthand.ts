@@ -24,6 +24,9 @@ const CASE_KEYS = [
   ...[...TestCaseSchema.fields, ...ClientCompatRequestSchema.fields].map(({ jsonName }) => jsonName),
 ];
 
+const AXIS_FIELDS = ["protocol", "httpVersion", "codec", "compression"];
+const ADDRESS_FIELDS = ["host", "port"];
+
 const INFERRED_FIELDS = new Map<DescField, keyof InferredTypes>([
   [ClientCompatRequestSchema.field.requestMessages, "request"],
   [ConformancePayload_RequestInfoSchema.field.requests, "request"],
@@ -47,11 +50,19 @@ export function nestRequest(file: YamlFile, node: YamlNode): { testCase: YamlMap
       else if (!isNull(value)) throw expected(file, value, "a mapping");
     } else if (field) own.push(item);
     else if (key.text === "name") moved.push(entry("testName", value, key.offset));
-    else if (fieldNamed(ClientCompatRequestSchema, key.text)) moved.push(item);
+    else if (fieldNamed(ClientCompatRequestSchema, key.text)) moved.push(unlessSetByRunner(file, item));
     else throw unknownKey(file, item, "a case", CASE_KEYS);
   }
   const request = { ...node, entries: moved };
   return { testCase: { ...node, entries: [entry("request", request), ...own] }, request };
+}
+
+/** Under `request` such a field has to pass, as it does with connectconformance. */
+function unlessSetByRunner(file: YamlFile, item: YamlEntry): YamlEntry {
+  const name = fieldNamed(ClientCompatRequestSchema, item.key.text)?.jsonName ?? "";
+  if (![...AXIS_FIELDS, ...ADDRESS_FIELDS].includes(name)) return item;
+  const hint = AXIS_FIELDS.includes(name) ? ` To narrow the case, use ${name}s.` : "";
+  throw file.errorOn(item.key, `${name} has no effect, as the runner sets it for each run.${hint}`);
 }
 
 /** Writes out headers given as a mapping, and adds "@type" where the method implies it. */

@@ -1,7 +1,8 @@
 // The runs of a service: each scenario, on each side, on each transport.
+import { leftOutText, NO_TRANSPORT, type PlanEntry, type TransportChoice } from "../../plan/accounting.js";
 import type { RunFilter } from "../../plan/filter.js";
 import type { Recipe } from "../../plan/recipe.js";
-import type { CaseRecord, PlannedCase, RunRecord, UserNormaliser } from "../../recording/records.js";
+import type { CaseRecord, RunRecord, UserNormaliser } from "../../recording/records.js";
 import type { Scenario } from "./scenario.js";
 
 /** What planning needs to know of a service. */
@@ -21,7 +22,7 @@ export interface ServiceOutline {
 export interface ScenarioSelection {
   filter?: RunFilter;
   /** Left out, it is all of them. */
-  transports?: string[];
+  transports?: TransportChoice;
   /** Also take the sides that need a toolchain. */
   all?: boolean;
   requireAll?: boolean;
@@ -29,8 +30,17 @@ export interface ScenarioSelection {
   missingToolchain?(recipe: Recipe): string | undefined;
 }
 
+/** A scenario, with what only its file can tell. */
+export interface WrittenScenario extends Scenario {
+  expectsNothing?: boolean;
+  /** All that was written and bears on its runs. */
+  content?: unknown;
+}
+
 export interface ScenarioPlan {
-  cases: PlannedCase[];
+  cases: PlanEntry[];
+  /** By `suite/scenario`: the runs on the selected transports, before the filter. */
+  selected: Map<string, RunRecord[]>;
   plays: Map<RunRecord, { scenario: Scenario; side?: Recipe }>;
 }
 
@@ -38,10 +48,16 @@ type Skip = Pick<RunRecord, "skipped" | "unsupported" | "required">;
 
 export function planScenarios(
   service: ServiceOutline,
-  scenarios: Scenario[],
+  scenarios: WrittenScenario[],
   selection: ScenarioSelection = {},
 ): ScenarioPlan {
-  const plan: ScenarioPlan = { cases: [], plays: new Map() };
+  const { filter, transports } = selection;
+  const plan: ScenarioPlan = { cases: [], selected: new Map(), plays: new Map() };
+  const isSelected = (transport: string): boolean => transports?.names.includes(transport) ?? true;
+  const noneLeft: Skip | undefined =
+    transports && !service.transports.some(isSelected)
+      ? { skipped: `service ${service.name} runs on ${service.transports.join(", ")}, ${leftOutText(transports)}` }
+      : undefined;
   for (const scenario of scenarios) {
     const record = caseRecord(service, scenario);
     const sides = (scenario.sides?.length ? scenario.sides : [undefined]).map((side) => ({
@@ -49,26 +65,40 @@ export function planScenarios(
       absence: whyAbsent(service.server, side, selection),
     }));
     const all = sides.flatMap(({ side, absence }) =>
-      service.transports.map((transport) => {
+      [...service.transports, ...(noneLeft ? [NO_TRANSPORT] : [])].map((transport) => {
         const name = [record.name, ...(side ? [`Side:${side.name}`] : []), transport].join("/");
         const at = { server: service.name, ...(side && { side: side.name }), transport };
-        return { side, run: { name, at, ...(whyUnfit(service, scenario, transport) ?? absence) } };
+        const run: RunRecord = { name, at, ...(noneLeft ?? whyUnfit(service, scenario, transport) ?? absence) };
+        return { side, run, selected: noneLeft ? transport === NO_TRANSPORT : isSelected(transport) };
       }),
     );
-    const kept = all.filter(
-      ({ run }) =>
-        (selection.filter?.keeps(record.name, run.name) ?? true) &&
-        (selection.transports?.includes(run.at.transport) ?? true),
-    );
+    const selected = all.flatMap((each) => (each.selected ? [each.run] : []));
+    plan.selected.set(`${scenario.suite}/${scenario.name}`, selected);
+    if (scenario.expectsNothing && !transports?.byFlag) requirePartner(selected);
+    // The filter meets every run, so that a pattern is not taken for a typo under `--transport`.
+    const kept = all.filter(({ run, selected }) => (filter?.keeps(record.name, run.name) ?? true) && selected);
     if (kept.length === 0) continue;
     const narrowed = kept.length < all.length || sides.some(({ absence }) => absence) || undefined;
-    plan.cases.push({ case: { ...record, narrowed }, runs: kept.map(({ run }) => run) });
+    plan.cases.push({
+      case: { ...record, narrowed },
+      runs: kept.map(({ run }) => run),
+      content: () => scenario.content,
+    });
     for (const { run, side } of kept) plan.plays.set(run, { scenario, side });
   }
   return plan;
 }
 
-function caseRecord(service: ServiceOutline, { suite, name, source, steps, normalisers = [] }: Scenario): CaseRecord {
+/** A scenario that only parity judges, and that has one run on any machine, checks nothing as it is written. */
+function requirePartner(runs: RunRecord[]): void {
+  const [only, second] = runs.filter(({ skipped, required }) => !skipped || required !== undefined);
+  if (only && !second && !only.skipped) only.required = true;
+}
+
+function caseRecord(
+  service: ServiceOutline,
+  { suite, name, source, steps, normalisers = [], expectsNothing }: WrittenScenario,
+): CaseRecord {
   const hasClock = steps.some((step) => step.kind === "call" && step.timeoutMs !== undefined);
   return {
     name: `${service.name}/${suite}/${name}`,
@@ -78,6 +108,7 @@ function caseRecord(service: ServiceOutline, { suite, name, source, steps, norma
     normalisers: [...service.normalisers, ...normalisers],
     timingSensitive: service.timingSensitive || hasClock,
     neverRepeat: service.neverRepeat || undefined,
+    expectsNothing: expectsNothing || undefined,
   };
 }
 
@@ -97,8 +128,8 @@ function whyAbsent(
   { all, requireAll, missingToolchain }: ScenarioSelection,
 ): Skip | undefined {
   if (side && side.toolchain.length > 0 && !all) {
-    return { skipped: `the side ${side.name} needs a toolchain, and runs under --all` };
+    return { skipped: `the side ${side.name} needs a toolchain, and runs under --all`, required: false };
   }
   const skipped = (server && missingToolchain?.(server)) ?? (side && missingToolchain?.(side));
-  return skipped === undefined ? undefined : { skipped, required: requireAll };
+  return skipped === undefined ? undefined : { skipped, required: requireAll ?? false };
 }
