@@ -1,5 +1,4 @@
 // `rpc-parity compare`
-
 import { compareRecordings } from "../compare/comparison.js";
 import { openRecording } from "../recording/reader.js";
 import { comparisonText, hasChanged } from "../report/comparison-text.js";

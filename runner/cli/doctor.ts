@@ -1,5 +1,4 @@
 // `rpc-parity doctor`
-
 import { type Diagnosis, diagnose } from "../doctor/diagnosis.js";
 import { ensureTemporarySpace } from "../drive/temporary-folder.js";
 import { StreamType } from "../gen/connectrpc/conformance/v1/config_pb.js";

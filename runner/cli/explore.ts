@@ -1,5 +1,4 @@
 // `rpc-parity explore`
-
 import { randomInt } from "node:crypto";
 import { ensureTemporarySpace } from "../drive/temporary-folder.js";
 import { within } from "../drive/within.js";

@@ -1,5 +1,4 @@
 // Flags that several commands share.
-
 import { Command, InvalidArgumentError, Option, type ParseOptionsResult } from "commander";
 import packageJson from "../../package.json" with { type: "json" };
 import { print } from "./standard-output.js";

@@ -1,5 +1,4 @@
 // `rpc-parity init`
-
 import { lstatSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, dirname, resolve, sep } from "node:path";

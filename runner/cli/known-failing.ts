@@ -1,5 +1,4 @@
 // `--update-known-failing`
-
 import { statSync } from "node:fs";
 import { descriptorOf } from "../input/file-identity.js";
 import { isSameFile } from "../input/file-ledger.js";

@@ -1,5 +1,4 @@
 // `rpc-parity list`
-
 import { InputError } from "../input/input-error.js";
 import { count, inert } from "../report/text.js";
 import { setVerdict } from "./ending.js";

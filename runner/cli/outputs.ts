@@ -1,5 +1,4 @@
 // The files that a command writes.
-
 import { accessSync, constants, createWriteStream, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";

@@ -1,5 +1,4 @@
 // What `-v` and `--vv` print, in connectconformance's words, and the programs' own logs.
-
 import type { Readable } from "node:stream";
 import type { DriveOptions } from "../drive/options.js";
 import { PatternSet } from "../input/pattern.js";

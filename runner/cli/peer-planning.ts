@@ -1,5 +1,4 @@
 // From the flags of connectconformance's form of the command to its plan.
-
 import { PatternSet } from "../input/pattern.js";
 import { readPatterns } from "../input/pattern-file.js";
 import { builtInSuites } from "../plan/built-in-suites.js";
@@ -38,6 +37,7 @@ export function peerPlan(programs: PeerPrograms, flags: PeerPlanFlags): PeerPlan
   const plan = planPeer({
     ...programs,
     permutations,
+    ownSuites: flags.testFile.length > 0 ? suites : [],
     filter: filterOf(flags),
     knownFailing: new PatternSet(known.failing),
     knownFlaky: new PatternSet(known.flaky),

@@ -1,5 +1,4 @@
 // `rpc-parity --mode ...`: connectconformance's command line, over the same plan, drive and judge as `run`.
-
 import { CallWorkload } from "../drive/call-workload.js";
 import type { DriveOptions } from "../drive/options.js";
 import { ensureTemporarySpace } from "../drive/temporary-folder.js";

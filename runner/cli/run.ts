@@ -30,14 +30,16 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
   checkOutputs(flags);
   ensureTemporarySpace();
   const filter = filterOf(flags);
-  const { plan, programs, services } = await planProject(project, flags, filter);
+  const { plan, programs, services, knownNames } = await planProject(project, flags, filter);
   filter.refuseUnmatched();
   const description: RunDescription = {
     invocation: invocationOf(words),
     config: project.configFile,
     programs: programRecords(programs),
     waiverFile,
+    leftOut: filter.leftOut.size || undefined,
     rules: {
+      knownNames,
       waivers: selectWaivers(project, programs, flags),
       blindSpots: programs.flatMap(({ blindSpots }) => blindSpots),
       strict: flags.strict ?? false,

@@ -1,5 +1,4 @@
 // What the commands that make calls do alike with their flags.
-
 import type { DriveOptions } from "../drive/options.js";
 import { InputError } from "../input/input-error.js";
 import { readPatterns } from "../input/pattern-file.js";

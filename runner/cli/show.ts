@@ -1,5 +1,4 @@
 // `rpc-parity show`
-
 import { InputError, quote } from "../input/input-error.js";
 import { compilePattern } from "../input/pattern.js";
 import { didYouMean } from "../input/suggest.js";

@@ -1,5 +1,4 @@
 // Builds a program on first use, outside the installed package, and keeps it under a digest of what went in.
-
 import { createHash } from "node:crypto";
 import {
   cpSync,

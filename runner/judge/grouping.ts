@@ -139,7 +139,8 @@ function suggestWaiver(entries: Map<string, WaiverEntry>, { deviations }: Cause,
   const accept = byPath(deviations, ({ value, reference, unstable, otherValues = unstable ? [reference] : [] }) =>
     otherValues.length > 0 ? { anyOf: [value, ...otherValues] } : value,
   );
-  const compared = deviations.filter(({ partners }) => partners);
+  // What breaks a rule is accepted there, before the runs are compared, so no pin would be held against them.
+  const compared = deviations.filter(({ partners, rule }) => partners && rule === undefined);
   const elsewhere = compared.length > 0 ? byPath(compared, ({ reference }) => reference) : undefined;
   const key = canonical([accept, elsewhere ?? null]);
   const entry = entries.getOrInsert(key, {

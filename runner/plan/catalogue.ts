@@ -1,5 +1,4 @@
 // The implementations that can be named: the built-in ones, and those in the project's own folders.
-
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { InputError, quote } from "../input/input-error.js";

@@ -1,13 +1,12 @@
 // rpc-parity.yaml: what a plain `rpc-parity run` runs.
-
 import { dirname, relative, resolve } from "node:path";
 import * as z from "zod";
+import { CODEC_NAMES, COMPRESSION_NAMES } from "../contract/encodings.js";
 import { parseChecked } from "../input/checked-yaml.js";
 import { noteInput } from "../input/file-ledger.js";
 import { noteSuitesAt } from "../input/suite-paths.js";
 import { readYamlFile, YamlFile } from "../input/yaml-file.js";
 import { findYamlFile } from "../input/yaml-names.js";
-import { CODEC_NAMES, COMPRESSION_NAMES } from "./coordinates.js";
 import { normalisersSchema, segmentSchema, serviceSchema } from "./service-config.js";
 import { transportsSchema } from "./transport-names.js";
 

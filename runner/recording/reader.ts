@@ -1,5 +1,4 @@
 // Opens a stored recording by finding where its lines are.
-
 import { fstatSync, openSync, readSync } from "node:fs";
 import { noteInput } from "../input/file-ledger.js";
 import { InputError } from "../input/input-error.js";

@@ -24,10 +24,11 @@ export function* jsonReport({ header, judgement, durationMs }: Report): Generato
     durationMs,
     shard: header.shard && `${header.shard.index}/${header.shard.count}`,
     config: header.config,
+    leftOut: header.leftOut,
     programs: header.programs,
     findings: judgement.findings.map((finding) => findingJson(finding, header)),
     problems,
-    staleWaivers: staleWaivers.map(({ source, reason }) => ({ source, reason })),
+    staleWaivers: staleWaivers.map(({ source, reason, flaw }) => ({ source, reason, flaw })),
     excused: judgement.verdicts.flatMap(({ name, excused }) => (excused ? [{ run: name, differences: excused }] : [])),
     notCompared: { alone: notCompared, withoutJournal, blindSpots, normalisers },
   };

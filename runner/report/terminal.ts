@@ -7,6 +7,7 @@ import type { Report } from "./report.js";
 import {
   configLines,
   faultsOf,
+  leftOutLines,
   normaliserLines,
   shardText,
   skipLines,
@@ -27,7 +28,7 @@ export function terminalReport(report: Report, style: TextStyle): string {
   return blocks([
     ...tables(judgement.verdicts, style),
     waivedList(judgement.findings, style),
-    list("Skipped", skipLines(judgement), style),
+    list("Skipped", [...leftOutLines(report.header), ...skipLines(judgement)], style),
     list("Not compared", [...unobservedLines(judgement), ...normaliserLines(judgement)], style),
     ...causeBlocks(report, judgement.findings, style),
     ...unexpectedPasses(judgement).map((trouble) => troubleBlock(trouble, style)),

@@ -1,5 +1,4 @@
 // A user's schema, from .proto files, a descriptor set or a generated module.
-
 import { readFileSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, relative } from "node:path";

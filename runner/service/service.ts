@@ -1,5 +1,4 @@
 // One service of the project's config. It loads each of the user's files when that is first needed.
-
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
 import { createFileRegistry, type FileRegistry, fromBinary, type Registry } from "@bufbuild/protobuf";

@@ -22,9 +22,10 @@ const expectation = z.strictObject({
     .default("ok")
     .describe("How the call ends. `any` leaves that to parity."),
   errorMessage: z.string().optional(),
-  headers: headersSchema.describe(
-    "Some response headers or trailers, with their values. Null says that one is absent.",
-  ),
+  headers: headersSchema
+    .unwrap()
+    .optional()
+    .describe("Some response headers or trailers, with their values. Null says that one is absent."),
   reply: message.optional().describe("Some fields of the reply, or of a stream's last one."),
   replies: z.array(message).optional().describe("Some fields of each reply of a stream."),
 });
