@@ -17,7 +17,7 @@ export function checkNormalisers({ config, file }: Project): void {
   for (const [index, normaliser] of config.normalisers.entries()) {
     if (appliesToCalls(normaliser)) continue;
     const kind = Object.keys(normaliser).find((key) => key !== "reason");
-    const needsTelemetry = kind === "attribute" || kind === "label";
+    const needsTelemetry = kind === "attribute" || kind === "label" || kind === "metric";
     if (services.some(({ telemetry }) => telemetry || !needsTelemetry)) continue;
     const home = needsTelemetry ? "a service with `telemetry: true`" : "a service's scenarios";
     throw file.errorAt(

@@ -35,7 +35,10 @@ export class Destination {
   replace(writeAll: () => void): void {
     const { descriptor: old, swap, target } = this;
     const next = `${target}.${process.pid}.next`;
-    if (this.failed) return ftruncateSync(old);
+    if (this.failed) {
+      ftruncateSync(old);
+      return;
+    }
     try {
       this.descriptor = this.guarded(() => openSync(next, "w", fstatSync(old).mode));
       writeAll();
