@@ -1,7 +1,7 @@
 // Just enough of HPACK (RFC 7541) to take long values out of a header block.
 
 /** The Huffman code is canonical, so the symbols of each length define it. These cover all of printable ASCII. */
-const SYMBOLS_BY_BITS: Readonly<Record<number, string>> = {
+export const SYMBOLS_BY_BITS: Readonly<Record<number, string>> = {
   5: "012aceiost",
   6: " %-./3456789=A_bdfghlmnpru",
   7: ":BCDEFGHIJKLMNOPQRSTUVWYjkqvwxyz",
