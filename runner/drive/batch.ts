@@ -75,7 +75,7 @@ export class Batch {
     if (failure) return failure;
     if (!pairing.serverProcess) return new RequestEncoder(undefined, keys, options);
     const [first] = this.calls;
-    if (kept && pairing.hasSent(first.run)) return this.use(kept, keys);
+    if (kept && pairing.names.hasSent(first.run)) return this.use(kept, keys);
     options.log?.server({
       runCount: this.calls.length,
       standIn: first.run.standIn ?? false,
@@ -128,7 +128,7 @@ export class Batch {
   /** A call that is not judged. A repeat gets one too, as a server that has just started is slower than under load. */
   private rehearsal(): PlannedCall[] {
     const [call] = this.calls;
-    const isRepeat = this.server && call.case.record.timingSensitive && this.pairing.hasSent(call.run);
+    const isRepeat = this.server && call.case.record.timingSensitive && this.pairing.names.hasSent(call.run);
     if (!isRepeat && !call.case.calledTwice) return [];
     this.unsent++;
     return [call];
@@ -139,7 +139,7 @@ export class Batch {
       followsHang: () => this.pairing.everHung,
       nextAttempt: (call) => {
         if (--this.unsent === 0) this.allSent();
-        const name = this.pairing.nameAttempt(call.run);
+        const name = this.pairing.names.next(call.run);
         return { name, frame: encoder.frame(call, name) };
       },
       record: async (call, end) => {

@@ -5,6 +5,7 @@ import { file_connectrpc_conformance_v1_service } from "../gen/connectrpc/confor
 import { type Implementation, isReference } from "../plan/implementation.js";
 import type { CallPlan, PlannedCall } from "../plan/planned-call.js";
 import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
+import { AttemptNames } from "./attempt-names.js";
 import { Batch } from "./batch.js";
 import type { Launch } from "./child.js";
 import { ClientLane } from "./client-lane.js";
@@ -33,6 +34,7 @@ export class CallWorkload implements Workload {
   private readonly pairings = new Map<string, Pairing>();
   private readonly credentials = new Map<"server" | "client", Promise<Credentials>>();
   private readonly servers = new ServerPool();
+  private readonly names = new AttemptNames(() => this.plan);
 
   /** Between calls of `drive`, `plan` may be replaced with one for the same implementations. */
   constructor(
@@ -136,7 +138,7 @@ export class CallWorkload implements Workload {
     );
     const shared = this.isShared(call.server);
     const serverProcess = serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options));
-    return this.pairings.getOrInsertComputed(key, () => new Pairing(lane, serverProcess));
+    return this.pairings.getOrInsertComputed(key, () => new Pairing(lane, serverProcess, this.names));
   }
 
   /** A limit on servers is a limit on what listens, and a shared process never stops listening. */

@@ -23,7 +23,9 @@ test("`host` is compared when it is asked for, without the port of the run's own
   const scenarios = [{ name: "a", compareHeaders: ["host"], steps: [ask({})] }];
   const { findings } = await judged(["run"], desk(scenarios, { transports: ["connect-h1", "grpc-web-h1", "grpc-h2"] }));
 
-  expect(findings).toMatchObject([{ oddOneOut: "grpc-h2", differences: [{ path: "calls[0].journal.headers.host", reference: "127.0.0.1" }] }]);
+  expect(findings).toMatchObject([
+    { oddOneOut: "grpc-h2", differences: [{ path: "calls[0].journal.headers.host", reference: "127.0.0.1" }] },
+  ]);
 });
 
 test.each(["unmet", "path"])("a secret that reads %s leaves a failed expectation as it is", async (secret) => {

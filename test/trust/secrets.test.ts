@@ -7,7 +7,18 @@ import { cli, judged } from "../support/cli.js";
 import { ask, desk } from "./desk.js";
 
 const OUTPUTS = ["record", "report-json", "junit", "html", "markdown"];
-const HEADERS = ["token", "access_token", "x_auth_token", "x-amz-signature", "x-amz-security-token", "x-goog-api-key", "x-csrftoken", "x-session-id", "ocp-apim-subscription-key", "private-token"];
+const HEADERS = [
+  "token",
+  "access_token",
+  "x_auth_token",
+  "x-amz-signature",
+  "x-amz-security-token",
+  "x-goog-api-key",
+  "x-csrftoken",
+  "x-session-id",
+  "ocp-apim-subscription-key",
+  "private-token",
+];
 const KEY_LINES = [1, 2, 3].map(() => randomBytes(48).toBase64());
 const ENV = {
   PIN: "0048151623",
@@ -28,7 +39,11 @@ const SCENARIOS = {
   environment: [node("console.error(process.env.LISTED, process.env.DB_PASSWORD); process.exit(1)")],
   "cookie in a body": [showing({ note: "cookie-seen-early" })],
   login: [
-    { ...showing({ note: "earned-by-login" }), request: { usual: { reply: { note: "earned-by-login" } }, form: { password: "hunter2" } }, capture: { token: "note" } },
+    {
+      ...showing({ note: "earned-by-login" }),
+      request: { usual: { reply: { note: "earned-by-login" } }, form: { password: "hunter2" } },
+      capture: { token: "note" },
+    },
     ask({}, {}, { headers: { authorization: "Bearer ${token}" } }),
   ],
   marked: [showing({ parts: [{ hidden: "marked-in-the-schema" }] })],
@@ -48,7 +63,12 @@ describe("no output holds", () => {
     const packed = files.join().match(/H4sI[\w+/=]+/g) ?? [];
     ({ stdout } = result);
     expect([result.exitCode, files.length]).toEqual([1, OUTPUTS.length]);
-    everything = [stdout, result.stderr, ...files, ...packed.map((text) => gunzipSync(Buffer.from(text, "base64")))].join();
+    everything = [
+      stdout,
+      result.stderr,
+      ...files,
+      ...packed.map((text) => gunzipSync(Buffer.from(text, "base64"))),
+    ].join();
   });
 
   test.each([
@@ -76,7 +96,13 @@ describe("no output holds", () => {
 test("a run that is interrupted leaves no secret that it had learnt", async () => {
   const scenarios = [
     { name: "early", steps: [ask({ reply: { note: "seen-before-it-was-known" } })] },
-    { name: "late", steps: [ask({}, {}, { headers: { authorization: "Bearer seen-before-it-was-known" } }), node("process.kill(process.ppid, 'SIGINT')")] },
+    {
+      name: "late",
+      steps: [
+        ask({}, {}, { headers: { authorization: "Bearer seen-before-it-was-known" } }),
+        node("process.kill(process.ppid, 'SIGINT')"),
+      ],
+    },
   ];
   const folder = desk(scenarios);
   const { exitCode } = await cli(["run", "--record", "run.jsonl"], folder);
