@@ -2,11 +2,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HTTPVersionSchema, ProtocolSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { PlannedCall } from "../plan/planned-call.js";
-import type { Outcome } from "../recording/records.js";
+import { conclusiveAttempt, needsSpareTime } from "./conclusive.js";
 import { isSleeper, type JobEnd } from "./job.js";
 import { JobGroup } from "./job-group.js";
 import type { DriveOptions } from "./options.js";
-import { outcomeOf } from "./outcome.js";
+import { type Attempt, attemptOf, type Play } from "./outcome.js";
 import type { Pairing } from "./pairing.js";
 import { reach } from "./reach.js";
 import { type Keys, RequestEncoder, serverRequest } from "./requests.js";
@@ -24,6 +24,8 @@ const WARM_UP_LIMIT_MS = 1000;
 /** For the server to part from the client, and for the client to notice. */
 const BETWEEN_CALLS_MS = 300;
 const SLOW_FAILURE_MS = 5000;
+
+type TakeAttempt = (call: PlannedCall, attempt: Attempt) => void | Promise<void>;
 
 export class Batch {
   private readonly groups: JobGroup[] = [];
@@ -113,16 +115,35 @@ export class Batch {
     if (calledTwice) this.allSent();
     const quick = calledTwice ? [] : this.calls.filter((call) => !isSleeper(call.case)).slice(0, WARM_UP_CALLS);
     const counts = quick.length > 0;
-    const warmUp = this.group(counts ? quick : this.rehearsal(), encoder, counts);
+    const record = this.recorder(encoder);
+    const warmUp = this.group(counts ? quick : this.rehearsal(), encoder, counts ? record : () => {});
     for (const job of warmUp.jobs) lane.submitFirst(job);
     await (counts ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
     if (calledTwice) await sleep(BETWEEN_CALLS_MS);
     const others = this.calls.filter((call) => !quick.includes(call));
-    const rest = this.group(others, encoder, true);
-    const failure = this.failure ?? this.pairing.failure;
-    if (failure) for (const job of rest.jobs) job.end({ kind: "errored", message: failure, unsent: false });
-    else lane.submit(rest.jobs);
+    const rest = this.group(others, encoder, record);
+    this.submit(rest);
     await Promise.all([warmUp.done, rest.done]);
+  }
+
+  private submit({ jobs }: JobGroup): void {
+    const failure = this.failure ?? this.pairing.failure;
+    if (failure) for (const job of jobs) job.end({ kind: "errored", message: failure, unsent: false });
+    else this.pairing.lane.submit(jobs);
+  }
+
+  private recorder(encoder: RequestEncoder): TakeAttempt {
+    const play: Play = (call) =>
+      new Promise((resolve, reject) => {
+        this.unsent++;
+        const group = this.group([call], encoder, (_, attempt) => resolve(attempt));
+        group.done.catch(reject);
+        this.submit(group);
+      });
+    return async (call, first) => {
+      const { outcome } = needsSpareTime(call) ? await conclusiveAttempt(call, first, play) : first;
+      this.sink.attempt(call.run, outcome);
+    };
   }
 
   /** A call that is not judged. A repeat gets one too, as a server that has just started is slower than under load. */
@@ -134,7 +155,7 @@ export class Batch {
     return [call];
   }
 
-  private group(calls: PlannedCall[], encoder: RequestEncoder, counts: boolean): JobGroup {
+  private group(calls: PlannedCall[], encoder: RequestEncoder, take: TakeAttempt): JobGroup {
     const group = new JobGroup(calls, {
       followsHang: () => this.pairing.everHung,
       nextAttempt: (call) => {
@@ -142,26 +163,25 @@ export class Batch {
         const name = this.pairing.names.next(call.run);
         return { name, frame: encoder.frame(call, name) };
       },
-      record: async (call, end) => {
-        const outcome = await this.outcome(call, end);
-        if (counts) this.sink.attempt(call.run, outcome);
-      },
+      record: async (call, end) => take(call, await this.attempt(call, end)),
     });
     this.groups.push(group);
     return group;
   }
 
-  private outcome(call: PlannedCall, end: JobEnd): Outcome | Promise<Outcome> {
+  private attempt(call: PlannedCall, end: JobEnd): Attempt | Promise<Attempt> {
     if (end.kind === "answered") {
       // An answer that the client's own timer or cancel produced says nothing for the server.
       if (!call.case.record.timingSensitive) this.answered = this.pairing.everAnswered = true;
-      return outcomeOf(call, end, this.server, this.options.patient);
+      return attemptOf(call, end, this.server, this.options.patient);
     }
-    if (end.kind === "errored") return { ...end, unsent: end.unsent && this.pairing.lane.failure !== undefined };
+    if (end.kind === "errored") {
+      return { outcome: { ...end, unsent: end.unsent && this.pairing.lane.failure !== undefined } };
+    }
     this.afterHang(call);
     const logs = [end.lastLog, this.server?.lastLog].filter(Boolean);
     const context = [`client ${call.client.name} gave no result for its call to server ${call.server.name}`, ...logs];
-    return { kind: "hung", waitedMs: end.waitedMs, context: context.join("; ") };
+    return { outcome: { kind: "hung", waitedMs: end.waitedMs, context: context.join("; ") } };
   }
 
   private afterHang({ client, server, run }: PlannedCall): void {

@@ -9,6 +9,7 @@ import { AttemptNames } from "./attempt-names.js";
 import { Batch } from "./batch.js";
 import type { Launch } from "./child.js";
 import { ClientLane } from "./client-lane.js";
+import { needsSpareTime } from "./conclusive.js";
 import { prepareLaunch } from "./launch.js";
 import type { DriveOptions } from "./options.js";
 import { Pairing } from "./pairing.js";
@@ -155,16 +156,6 @@ export class CallWorkload implements Workload {
       client: setting.clientCerts ? await made("client") : undefined,
     };
   }
-}
-
-/** Load hides these faults: it slows a sender that nothing holds back, and blurs when messages arrive. */
-function needsSpareTime({ case: { record, request, testCase } }: PlannedCall): boolean {
-  return Boolean(
-    record.expectedJournal?.maxResponsesSent !== undefined ||
-      testCase.serverScript?.expectRequestGapMs ||
-      request.clientScript?.expectIncremental ||
-      request.clientScript?.expectEarlyHeaders,
-  );
 }
 
 /** The calls that go to one server. A stand-in client shares the reference client's, which saves a start. */

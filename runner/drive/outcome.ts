@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { codeName } from "../contract/codes.js";
 import type { ClientResponseResult } from "../gen/connectrpc/conformance/v1/client_compat_pb.js";
+import type { Journal } from "../gen/rpcparity/v1/journal_pb.js";
 import { isReference } from "../plan/implementation.js";
 import type { PlannedCall } from "../plan/planned-call.js";
 import { REQUEST_ECHO_TYPE } from "../recording/observation.js";
@@ -17,30 +18,40 @@ const JOURNAL_GRACE_MS = 500;
 /** A client can notice that the server has died before the runner is told. */
 const DEATH_NOTICE_MS = 50;
 
-export async function outcomeOf(
+/** One playing of a call: what would be recorded of it, and what says whether it could have shown a fault. */
+export interface Attempt {
+  outcome: Outcome;
+  journal?: Journal | null;
+  /** A reference side could not tell whether messages came together. */
+  blurred?: boolean;
+}
+
+/** Makes one more attempt, and records nothing. */
+export type Play = (call: PlannedCall) => Promise<Attempt>;
+
+export async function attemptOf(
   call: PlannedCall,
   { attempt, response }: JobEnd & { kind: "answered" },
   server: ServerProcess | undefined,
   patient = false,
-): Promise<Outcome> {
+): Promise<Attempt> {
   if (response.result.case !== "response") {
-    return {
-      kind: "refused",
-      message: response.result.value?.message ?? "the answer has neither a response nor an error",
-    };
+    const message = response.result.value?.message ?? "the answer has neither a response nor an error";
+    return { outcome: { kind: "refused", message } };
   }
   const result = response.result.value;
   // Only the reference client judges the wire, even where the program under test is a copy of it.
   if (!isReference(call.client)) result.wire = undefined;
   if (server && isSurprise(call, result)) {
     await sleep(DEATH_NOTICE_MS);
-    if (!server.isRunning) return { kind: "errored", message: await server.failure };
+    if (!server.isRunning) return { outcome: { kind: "errored", message: await server.failure } };
   }
   const keepsJournal = call.inProcess || call.server.extensions.has("journal");
   const certain = reachedHandler(call, result);
   const limitMs = patient ? Number.POSITIVE_INFINITY : JOURNAL_LIMIT_MS;
   const waits = {
     toOpenMs: certain ? limitMs : endedByHandler(call, result) ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
+    toCountMs: call.case.record.expectedJournal?.maxResponsesSent === undefined ? 0 : limitMs,
     toCloseMs: closingWaitMs(call, result, limitMs),
   };
   const journal = keepsJournal
@@ -50,11 +61,15 @@ export async function outcomeOf(
     : undefined;
   if (journal === null && certain) {
     const message = `server ${call.server.name} declares a journal, but gave none for a call that its handler answered`;
-    return { kind: "errored", message };
+    return { outcome: { kind: "errored", message } };
   }
   // What is wrong with a response that the case itself shapes is not the server's doing.
   const seen = call.case.needs.server.includes("wire") ? { ...result, wire: undefined } : result;
-  return { kind: "observed", observation: { calls: [call.case.reader.call(seen, journal)] } };
+  return {
+    outcome: { kind: "observed", observation: { calls: [call.case.reader.call(seen, journal)] } },
+    journal,
+    blurred: seen.wire?.arrivalsBlurred || journal?.wire?.arrivalsBlurred,
+  };
 }
 
 function closingWaitMs(call: PlannedCall, result: ClientResponseResult, limitMs: number): number {

@@ -1,3 +1,5 @@
+import type { Report } from "./report.js";
+
 const TICK_MS = 10;
 
 /**
@@ -5,7 +7,7 @@ const TICK_MS = 10;
  *
  * That two things were read together proves nothing: this process may have been kept from running. So each arrival
  * also notes the last moment at which the sockets were polled and it had not come. Load only makes that moment
- * earlier, and so can hide a fault but not make one up.
+ * earlier, and so cannot make a fault up. Where it may have hidden one, the report says so.
  */
 export class Arrivals {
   private readonly seen: { absentAt: number; presentAt: number }[] = [];
@@ -13,6 +15,8 @@ export class Arrivals {
   private lastTick = Number.NEGATIVE_INFINITY;
   /** The tick before the last: the event loop has polled since. */
   private polledAfter = Number.NEGATIVE_INFINITY;
+
+  constructor(private readonly report: Report) {}
 
   get count(): number {
     return this.seen.length;
@@ -25,7 +29,11 @@ export class Arrivals {
   /** Whether arrivals `first` to `last`, which were sent `gapMs` apart, provably came within half of one gap. */
   cameTogether(first: number, last: number, gapMs: number): boolean {
     const [from, to] = [this.seen[first], this.seen[last]];
-    return last > first && from !== undefined && to !== undefined && to.presentAt - from.absentAt < gapMs / 2;
+    if (last <= first || !from || !to) return false;
+    const together = to.presentAt - from.absentAt < gapMs / 2;
+    const apart = to.absentAt - from.presentAt >= gapMs / 2;
+    if (!together && !apart) this.report.arrivalsBlurred = true;
+    return together;
   }
 
   stop(): void {

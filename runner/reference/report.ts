@@ -15,6 +15,8 @@ const MAX_COMPLAINTS_PER_CHECK = 10;
 export class Report {
   readonly complaints: WireComplaint[] = [];
   readonly trace: Trace | undefined;
+  /** See rpcparity.v1.WireReport. */
+  arrivalsBlurred = false;
 
   constructor(traced: boolean) {
     this.trace = traced ? new Trace() : undefined;
@@ -26,8 +28,9 @@ export class Report {
   readonly complainBeyondCompat: Complain = (check, message) => this.add(check, message, true);
 
   toMessage(): WireReport | undefined {
-    if (this.complaints.length === 0 && !this.trace) return undefined;
-    return create(WireReportSchema, { complaints: this.complaints, trace: this.trace?.lines });
+    const { complaints, trace, arrivalsBlurred } = this;
+    if (complaints.length === 0 && !trace && !arrivalsBlurred) return undefined;
+    return create(WireReportSchema, { complaints, trace: trace?.lines, arrivalsBlurred });
   }
 
   private add(check: CheckId, message: string, beyondCompat: boolean): void {

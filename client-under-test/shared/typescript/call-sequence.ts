@@ -1,6 +1,7 @@
 // The steps of a call, whichever SDK makes it. Browsers run this too.
 import type { DescMethod, Message, MessageInitShape } from "@bufbuild/protobuf";
 import { anyUnpack } from "@bufbuild/protobuf/wkt";
+import { waitOutStall } from "../../../runner/contract/running-time.js";
 import type {
   ClientCompatRequest,
   ClientResponseResultSchema,
@@ -113,7 +114,7 @@ class CallSequence {
     }
     const count = this.payloads.push(read.value.payload ?? {});
     const { readStall, cancel } = this.request;
-    if (readStall?.afterNumResponses === count) await pause(readStall.durationMs);
+    if (readStall?.afterNumResponses === count) await waitOutStall(readStall.durationMs, pause);
     if (cancel?.cancelTiming.case === "afterNumResponses" && cancel.cancelTiming.value === count) this.call.cancel();
   }
 }

@@ -1,5 +1,6 @@
 // One attempt at a call: the sequence of sends, reads, pauses and cancels that the request asks for.
 import { create } from "@bufbuild/protobuf";
+import { waitOutStall } from "../../contract/running-time.js";
 import {
   type ClientResponseResult,
   ClientResponseResultSchema,
@@ -42,7 +43,7 @@ export class Call {
     this.writer = new BodyWriter(exchange, plan.request.clientScript?.body);
     this.response = new Response(plan, exchange, this.report);
     this.replies = this.response.replies();
-    this.expectations = new Expectations(plan, exchange, this.report.complain);
+    this.expectations = new Expectations(plan, exchange, this.report);
   }
 
   async run(): Promise<ClientResponseResult> {
@@ -159,7 +160,7 @@ export class Call {
 
   private async stall(ms: number): Promise<void> {
     this.exchange.input?.pause();
-    await this.exchange.over.sleep(ms);
+    await waitOutStall(ms, (part) => this.exchange.over.sleep(part));
     this.exchange.input?.resume();
   }
 

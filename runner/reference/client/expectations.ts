@@ -1,6 +1,6 @@
-import type { Complain } from "../../wire/checks.js";
 import { Arrivals } from "../arrivals.js";
 import type { Frame } from "../body-reader.js";
+import type { Report } from "../report.js";
 import type { ClientExchange } from "./exchange.js";
 import { type Plan, responseDefinitionOf } from "./plan.js";
 
@@ -12,11 +12,11 @@ export class Expectations {
   constructor(
     private readonly plan: Plan,
     exchange: ClientExchange,
-    private readonly complain: Complain,
+    private readonly report: Report,
   ) {
     const script = plan.request.clientScript;
     if (!script?.expectIncremental && !script?.expectEarlyHeaders) return;
-    this.arrivals = new Arrivals();
+    this.arrivals = new Arrivals(report);
     void exchange.head.then(() => this.arrivals?.note());
   }
 
@@ -24,7 +24,7 @@ export class Expectations {
     const { request, compression } = this.plan;
     this.arrivals?.note();
     if (request.clientScript?.expectCompressed && compression !== "identity" && !compressed && data.length > 0) {
-      this.complain("message-not-compressed", "a reply is not compressed");
+      this.report.complain("message-not-compressed", "a reply is not compressed");
     }
   }
 
@@ -35,10 +35,10 @@ export class Expectations {
     const script = this.plan.request.clientScript;
     const delayMs = responseDefinitionOf(this.plan)?.responseDelayMs ?? 0;
     if (script?.expectEarlyHeaders && arrivals.cameTogether(0, 1, delayMs)) {
-      this.complain("headers-held-back", `the headers came with a reply that was due ${delayMs} ms after them`);
+      this.report.complain("headers-held-back", `the headers came with a reply that was due ${delayMs} ms after them`);
     }
     if (script?.expectIncremental && arrivals.cameTogether(1, arrivals.count - 1, delayMs)) {
-      this.complain("messages-held-back", `replies that were due ${delayMs} ms apart all came together`);
+      this.report.complain("messages-held-back", `replies that were due ${delayMs} ms apart all came together`);
     }
   }
 }

@@ -1,9 +1,9 @@
 import { constants } from "node:http2";
 import { HoldUntil, type ServerScript } from "../../gen/rpcparity/v1/wire_pb.js";
-import type { Complain } from "../../wire/checks.js";
 import { Arrivals } from "../arrivals.js";
 import type { Frame } from "../body-reader.js";
 import { type Latch, startTimer } from "../latch.js";
+import type { Report } from "../report.js";
 import type { ServerExchange } from "./exchange.js";
 
 const DEFAULT_HOLD_MS = 5000;
@@ -18,15 +18,15 @@ export class Expectations {
     private readonly script: ServerScript,
     private readonly exchange: ServerExchange,
     private readonly declaresCompression: boolean,
-    private readonly complain: Complain,
+    private readonly report: Report,
   ) {
-    this.arrivals = script.expectRequestGapMs > 0 ? new Arrivals() : undefined;
+    this.arrivals = script.expectRequestGapMs > 0 ? new Arrivals(report) : undefined;
   }
 
   noteRequest({ data, compressed }: Frame): void {
     this.arrivals?.note();
     if (this.script.expectCompressed && this.declaresCompression && !compressed && data.length > 0) {
-      this.complain("message-not-compressed", "a request is not compressed");
+      this.report.complain("message-not-compressed", "a request is not compressed");
     }
   }
 
@@ -50,9 +50,10 @@ export class Expectations {
     });
     clearTimeout(timer);
     if (interrupted.tripped || (forHalfClose && this.exchange.inbox.complete)) return;
-    if (forHalfClose) this.complain("half-close-missing", `the request stream had not ended after ${limitMs} ms`);
+    if (forHalfClose)
+      this.report.complain("half-close-missing", `the request stream had not ended after ${limitMs} ms`);
     else
-      this.complain(
+      this.report.complain(
         hold.until === HoldUntil.RESET ? "reset-missing" : "cancel-missing",
         `no cancellation had arrived after ${limitMs} ms`,
       );
@@ -63,7 +64,7 @@ export class Expectations {
     const { resetCode = constants.NGHTTP2_CANCEL } = this.exchange;
     arrivals?.stop();
     if (arrivals?.cameTogether(0, arrivals.count - 1, script.expectRequestGapMs)) {
-      this.complain(
+      this.report.complain(
         "messages-held-back",
         `requests that were due ${script.expectRequestGapMs} ms apart all came together`,
       );
@@ -74,7 +75,7 @@ export class Expectations {
       (script.hold.until || HoldUntil.CANCEL) === HoldUntil.CANCEL &&
       resetCode !== constants.NGHTTP2_CANCEL
     ) {
-      this.complain("cancel-code", `the stream was reset with code ${resetCode}`);
+      this.report.complain("cancel-code", `the stream was reset with code ${resetCode}`);
     }
   }
 }

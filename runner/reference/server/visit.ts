@@ -2,9 +2,10 @@
 import { constants } from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
 import { create } from "@bufbuild/protobuf";
-import { ATTEMPT_HEADER } from "../../contract/constants.js";
+import { ATTEMPT_HEADER, REPEAT_HEADER } from "../../contract/constants.js";
+import { RestMeter } from "../../contract/running-time.js";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
-import { type Journal, JournalSchema } from "../../gen/rpcparity/v1/journal_pb.js";
+import { type Journal, JournalSchema, RestSchema } from "../../gen/rpcparity/v1/journal_pb.js";
 import { HeaderFieldSchema, Parting } from "../../gen/rpcparity/v1/wire_pb.js";
 import type { JournalSink } from "../../kit/server-program.js";
 import { quote } from "../../wire/checks.js";
@@ -61,6 +62,7 @@ export class Visit {
     const { verb, target, fields } = exchange.request;
     const sink = journal.attempt ? this.host.sink : undefined;
     const opening = sink && setImmediate(() => sink(this.snapshot()));
+    const rests = sink && fields.has(REPEAT_HEADER) ? new RestMeter(journal) : undefined;
     report.trace?.fields(">", `${verb} ${target}`, fields);
     if (this.judging) this.checkHead();
     try {
@@ -76,6 +78,7 @@ export class Visit {
     // What the client still sends is read and dropped.
     exchange.inbox.close(CLIENT_GONE);
     clearImmediate(opening);
+    if (rests) journal.longestRest = create(RestSchema, rests.stop());
     journal.closed = true;
     sink?.(this.snapshot());
   }
@@ -138,7 +141,7 @@ export class Visit {
     const body = { compressor: await loadCompressor(compression), limit: this.host.receiveLimit, text: type?.text };
     const compressor = await loadCompressor(chooseCompression(compression, fields.get(dialect.acceptHeader)));
     const responder = new Responder(exchange, { ...route, compressor, script }, report.trace);
-    const expectations = script && new Expectations(script, exchange, body.compressor !== undefined, report.complain);
+    const expectations = script && new Expectations(script, exchange, body.compressor !== undefined, report);
     const call = new ServerCall({
       exchange,
       method,

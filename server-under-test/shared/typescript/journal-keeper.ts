@@ -1,13 +1,15 @@
 import { create } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
-import { ATTEMPT_HEADER } from "../../../runner/contract/constants.js";
-import { type InputEnd, type Journal, JournalSchema } from "../../../runner/gen/rpcparity/v1/journal_pb.js";
+import { ATTEMPT_HEADER, REPEAT_HEADER } from "../../../runner/contract/constants.js";
+import { RestMeter } from "../../../runner/contract/running-time.js";
+import { type InputEnd, type Journal, JournalSchema, RestSchema } from "../../../runner/gen/rpcparity/v1/journal_pb.js";
 import type { JournalSink } from "../../../runner/kit/server-program.js";
 import { firstValue, type HeaderList } from "./header-list.js";
 
 /** Notes what one handler sees, from its start to its end. */
 export class JournalKeeper {
   private readonly journal: Journal;
+  private readonly rests: RestMeter | undefined;
 
   constructor(
     requestHeaders: HeaderList,
@@ -16,6 +18,7 @@ export class JournalKeeper {
   ) {
     const attempt = firstValue(requestHeaders, ATTEMPT_HEADER);
     this.journal = create(JournalSchema, { attempt, requestHeaders, timeoutMs });
+    this.rests = sink && firstValue(requestHeaders, REPEAT_HEADER) ? new RestMeter(this.journal) : undefined;
     this.sink?.(this.journal);
   }
 
@@ -41,12 +44,18 @@ export class JournalKeeper {
     // Libraries give the same sign when they tidy up after a finished call.
     if (this.journal.closed) return;
     this.journal.cancelled = true;
+    this.noteRest();
     this.sink?.(this.journal);
   }
 
   close(): void {
     this.journal.closed = true;
+    this.noteRest();
     this.sink?.(this.journal);
+  }
+
+  private noteRest(): void {
+    if (this.rests) this.journal.longestRest = create(RestSchema, this.rests.stop());
   }
 }
 

@@ -31,6 +31,9 @@ export type ReadStall = Message<"rpcparity.v1.ReadStall"> & {
   afterNumResponses: number;
 
   /**
+   * The runner may ask for another length than the case gives, until it knows
+   * whether the server stops.
+   *
    * @generated from field: uint32 duration_ms = 2;
    */
   durationMs: number;

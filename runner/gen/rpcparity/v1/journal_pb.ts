@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file rpcparity/v1/journal.proto.
  */
 export const file_rpcparity_v1_journal: GenFile = /*@__PURE__*/
-  fileDesc("ChpycGNwYXJpdHkvdjEvam91cm5hbC5wcm90bxIMcnBjcGFyaXR5LnYxIsUCCgdKb3VybmFsEg8KB2F0dGVtcHQYASABKAkSDgoGY2xvc2VkGAIgASgIEjIKD3JlcXVlc3RfaGVhZGVycxgDIAMoCzIZLnJwY3Bhcml0eS52MS5IZWFkZXJGaWVsZBIXCgp0aW1lb3V0X21zGAQgASgDSACIAQESJgoIcmVxdWVzdHMYBSADKAsyFC5nb29nbGUucHJvdG9idWYuQW55EikKCWlucHV0X2VuZBgGIAEoDjIWLnJwY3Bhcml0eS52MS5JbnB1dEVuZBIRCgljYW5jZWxsZWQYByABKAgSFgoOcmVzcG9uc2VzX3NlbnQYCCABKA0SJgoEd2lyZRgJIAEoCzIYLnJwY3Bhcml0eS52MS5XaXJlUmVwb3J0EhcKD2hhbmRsZXJfc2tpcHBlZBgKIAEoCEINCgtfdGltZW91dF9tcyIpCglJblByb2Nlc3MSHAoUc2VydmVyX3JlY2VpdmVfbGltaXQYASABKA0qUAoISW5wdXRFbmQSGQoVSU5QVVRfRU5EX1VOU1BFQ0lGSUVEEAASEwoPSU5QVVRfRU5EX0NMRUFOEAESFAoQSU5QVVRfRU5EX0ZBSUxFRBACYgZwcm90bzM", [file_google_protobuf_any, file_rpcparity_v1_wire]);
+  fileDesc("ChpycGNwYXJpdHkvdjEvam91cm5hbC5wcm90bxIMcnBjcGFyaXR5LnYxIvACCgdKb3VybmFsEg8KB2F0dGVtcHQYASABKAkSDgoGY2xvc2VkGAIgASgIEjIKD3JlcXVlc3RfaGVhZGVycxgDIAMoCzIZLnJwY3Bhcml0eS52MS5IZWFkZXJGaWVsZBIXCgp0aW1lb3V0X21zGAQgASgDSACIAQESJgoIcmVxdWVzdHMYBSADKAsyFC5nb29nbGUucHJvdG9idWYuQW55EikKCWlucHV0X2VuZBgGIAEoDjIWLnJwY3Bhcml0eS52MS5JbnB1dEVuZBIRCgljYW5jZWxsZWQYByABKAgSFgoOcmVzcG9uc2VzX3NlbnQYCCABKA0SJgoEd2lyZRgJIAEoCzIYLnJwY3Bhcml0eS52MS5XaXJlUmVwb3J0EhcKD2hhbmRsZXJfc2tpcHBlZBgKIAEoCBIpCgxsb25nZXN0X3Jlc3QY6AcgASgLMhIucnBjcGFyaXR5LnYxLlJlc3RCDQoLX3RpbWVvdXRfbXMiMwoEUmVzdBIWCg5yZXNwb25zZXNfc2VudBgBIAEoDRITCgtkdXJhdGlvbl9tcxgCIAEoDSIpCglJblByb2Nlc3MSHAoUc2VydmVyX3JlY2VpdmVfbGltaXQYASABKA0qUAoISW5wdXRFbmQSGQoVSU5QVVRfRU5EX1VOU1BFQ0lGSUVEEAASEwoPSU5QVVRfRU5EX0NMRUFOEAESFAoQSU5QVVRfRU5EX0ZBSUxFRBACYgZwcm90bzM", [file_google_protobuf_any, file_rpcparity_v1_wire]);
 
 /**
  * What the handler of one call has seen so far.
@@ -94,6 +94,15 @@ export type Journal = Message<"rpcparity.v1.Journal"> & {
    * @generated from field: bool handler_skipped = 10;
    */
   handlerSkipped: boolean;
+
+  /**
+   * May be set, from the cancellation or the close on, in a call with the header
+   * `x-parity-repeat`. Without it the runner makes a second call, with a shorter
+   * read stall, to learn whether the handler had stopped.
+   *
+   * @generated from field: rpcparity.v1.Rest longest_rest = 1000;
+   */
+  longestRest?: Rest | undefined;
 };
 
 /**
@@ -102,6 +111,35 @@ export type Journal = Message<"rpcparity.v1.Journal"> & {
  */
 export const JournalSchema: GenMessage<Journal> = /*@__PURE__*/
   messageDesc(file_rpcparity_v1_journal, 0);
+
+/**
+ * A time, before any cancellation, in which a handler gave no reply.
+ *
+ * @generated from message rpcparity.v1.Rest
+ */
+export type Rest = Message<"rpcparity.v1.Rest"> & {
+  /**
+   * The replies that it had given by then.
+   *
+   * @generated from field: uint32 responses_sent = 1;
+   */
+  responsesSent: number;
+
+  /**
+   * Only the time in which the process was running: count the ticks of a short
+   * timer, and do not read a clock. A process that is starved is not at rest.
+   *
+   * @generated from field: uint32 duration_ms = 2;
+   */
+  durationMs: number;
+};
+
+/**
+ * Describes the message rpcparity.v1.Rest.
+ * Use `create(RestSchema)` to create a new message.
+ */
+export const RestSchema: GenMessage<Rest> = /*@__PURE__*/
+  messageDesc(file_rpcparity_v1_journal, 1);
 
 /**
  * Asks a client program to host the handlers itself.
@@ -122,7 +160,7 @@ export type InProcess = Message<"rpcparity.v1.InProcess"> & {
  * Use `create(InProcessSchema)` to create a new message.
  */
 export const InProcessSchema: GenMessage<InProcess> = /*@__PURE__*/
-  messageDesc(file_rpcparity_v1_journal, 1);
+  messageDesc(file_rpcparity_v1_journal, 2);
 
 /**
  * How the handler's input ended.
