@@ -11,9 +11,12 @@ import { fixtureCommand, manifest, suiteOf } from "../support/programs.js";
 
 test("a fault that depends on the size of the reply shows in every repeat", async () => {
   const log = join(scratch(), "calls.jsonl");
+  // A reply that is missing after a cancel is excused if it comes in a repeat.
+  const expectedResponse = { payloads: [{ data: { text: "one" } }], error: { code: "canceled" } };
+  const cancelled = { cancel: { afterNumResponses: 1 }, expectedResponse };
   const folder = scratch({
     "client-under-test/sized/manifest.yaml": manifest("sized", fixtureCommand("one-size", log), { concurrent: true }),
-    "suite.yaml": suiteOf("stream", { cancelled: { cancel: { afterNumResponses: 1 } } }),
+    "suite.yaml": suiteOf("stream", { cancelled }),
   });
   const sides = ["--client", "sized", "--server", "reference", "--transport", "grpc-h2"];
   const { exitCode } = await judged(["run", ...sides, "--test-file", "suite.yaml"], folder);
