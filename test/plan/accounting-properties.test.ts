@@ -123,6 +123,7 @@ test("every scenario is judged or skipped, and none passes with nothing to judge
         transports: own,
         withoutBidi: [],
         normalisers: [],
+        comparedHeaders: [],
         neverRepeat: false,
         timingSensitive: false,
       };

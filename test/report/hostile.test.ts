@@ -81,7 +81,7 @@ test("the --mode form passes on a program's log as text, however it is cut", asy
 test("JUnit is well formed, with the text in it", () => {
   const elements = xmlElements(read("r.xml"));
   const names = new Set(elements.map(({ name }) => name));
-  expect([...names].sort()).toEqual(["error", "failure", "testcase", "testsuite", "testsuites"]);
+  expect([...names].sort()).toEqual(["error", "failure", "skipped", "testcase", "testsuite", "testsuites"]);
   expect(elements.find(({ name }) => name === "testcase")?.attributes.name).toContain(`${MARKUP} ${SHELL}`);
   expect(elements.find(({ name }) => name === "failure")?.text).toContain(`Rule: ${MARKUP}\n`);
   expect(read("r.xml")).not.toMatch(ACTING);
@@ -94,7 +94,7 @@ test("Markdown gains no element, link or column, and is the job summary too", ()
   expect(shownText(/<h4>(.*)<\/h4>/.exec(html)?.[1] ?? "")).toContain(`${MARKUP} ${SHELL}`);
   const [name, ...figures] = /<tbody>.*?<\/tr>/s.exec(html)?.[0].match(/(?<=<td[^>]*>).*(?=<\/td>)/g) ?? [];
   expect(shownText(name ?? "")).toContain(`client hostile ${MARKUP} ${SHELL}`);
-  expect(figures).toEqual(["1", "<strong>2</strong>", "0", "0", "0"]);
+  expect(figures).toEqual(["0", "<strong>2</strong>", "0", "0", "1"]);
   expect(read("r.md")).not.toMatch(ACTING);
   expect(read("summary.md")).toBe(read("r.md"));
 });

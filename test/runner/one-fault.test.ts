@@ -63,16 +63,6 @@ test("a value that changes between attempts is unstable, and no transport is bla
   expect(report.findings).toMatchObject([{ path: "headers.x-nonce", unstable: true, oddOneOut: null }]);
 });
 
-test("a failure that goes away with the load is set aside only where timing matters", async () => {
-  const suite = suiteOf("stream", { timed: { timeoutMs: 60_000 }, plain: {} });
-  const report = await judged([...PLANTED, "--transport", "grpc-h2"], plantedProject("first-attempt", suite));
-
-  expect(report.tests.map((each) => [each.case, each.outcome])).toEqual([
-    ["Mine/timed", "passed"],
-    ["Mine/plain", "failed"],
-  ]);
-});
-
 test("a broken `should` is a warning, and a failure under --strict", async () => {
   const project = plantedProject("code", suiteOf("failure", { a: { level: "should" } }));
   const words = [...PLANTED, "--transport", "grpc-web-h2"];

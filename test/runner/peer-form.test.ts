@@ -71,10 +71,11 @@ test("a known failure has to fail, and a known flake may", async () => {
 
 test("without --compat, a warning satisfies a known-failing pattern", async () => {
   const files = { "suite.yaml": suiteOf("failure", { a: { level: "should" } }) };
+  const web = (...flags) => faulty(["--run", `${WEB}/**`, ...flags], files);
 
-  expect((await faulty([], files)).exitCode).toBe(0);
-  expect((await faulty(["--known-failing", `${WEB}/**`], files)).stdout).toContain("(Another 2 failed as expected");
-  expect((await faulty(["--compat"], files)).exitCode).toBe(1);
+  expect((await web()).exitCode).toBe(0);
+  expect((await web("--known-failing", `${WEB}/**`)).stdout).toContain("(Another 2 failed as expected");
+  expect((await web("--compat")).exitCode).toBe(1);
 });
 
 test("only without --compat is a stray header on one transport a failure", async () => {

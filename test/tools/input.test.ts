@@ -71,7 +71,7 @@ test.skipIf(process.platform === "win32").each([
 
   expect(result).toMatchObject({
     exitCode: 2,
-    stderr: expect.stringMatching(/^run.jsonl: cannot write the recording.*$/m),
+    stderr: expect.stringMatching(/\.jsonl: cannot write (?:the recording|this temporary file): file too large$/m),
   });
   expect(result.stderr).not.toContain("    at ");
   expect([readdirSync(cwd), readFileSync(join(cwd, "run.jsonl"), "utf8")]).toEqual([["run.jsonl"], "earlier"]);
