@@ -7,23 +7,26 @@ import { Exploration } from "../explore/exploration.js";
 import { FoundFile } from "../explore/found-file.js";
 import { explorationText, reportOf } from "../explore/outcome.js";
 import type { Invocation, RunDescription } from "../recording/header.js";
-import { Secrets } from "../recording/secrets.js";
+import type { Secrets } from "../recording/secrets.js";
 import { Progress } from "../report/progress.js";
 import { count, styleFor } from "../report/text.js";
 import type { ExploreFlags } from "./explore-flags.js";
 import { type Ground, groundFor } from "./explore-targets.js";
 import { checkOutput, checkOutputs } from "./outputs.js";
-import { conclude, driveOptionsOf, invocationOf, programRecords } from "./shared-setup.js";
+import { conclude, driveOptionsOf, invocationOf, programRecords, withSecrets } from "./shared-setup.js";
 
 const DEFAULT_DURATION_MS = 60_000;
 const SEEDS = 1_000_000;
 /** When the time is up, programs get this long to stop by themselves. */
 const LEAST_CLOSING_MS = 500;
 
-export async function explore(command: string[], flags: ExploreFlags, words: string[]): Promise<void> {
+export function explore(command: string[], flags: ExploreFlags, words: string[]): Promise<void> {
+  return withSecrets((secrets) => exploreWith(command, flags, words, secrets));
+}
+
+async function exploreWith(command: string[], flags: ExploreFlags, words: string[], secrets: Secrets): Promise<void> {
   const { seed = randomInt(SEEDS), cases = Number.POSITIVE_INFINITY } = flags;
   const durationMs = flags.duration ?? (flags.cases ? Number.POSITIVE_INFINITY : DEFAULT_DURATION_MS);
-  const secrets = new Secrets();
   const means = { suiteName: `Explored ${seed}`, options: driveOptionsOf(flags), secrets };
   checkOutputs(flags);
   ensureTemporarySpace();

@@ -8,7 +8,7 @@ import { waiversOf } from "../plan/catalogue.js";
 import type { Implementation } from "../plan/implementation.js";
 import { type Project, readProject } from "../plan/project-config.js";
 import type { RunDescription } from "../recording/header.js";
-import { Secrets } from "../recording/secrets.js";
+import type { Secrets } from "../recording/secrets.js";
 import type { Waiver } from "../recording/waiver.js";
 import { Progress } from "../report/progress.js";
 import { terminalReport } from "../report/terminal.js";
@@ -17,14 +17,18 @@ import { runSession } from "../session/session.js";
 import type { DriveFlags } from "./flags.js";
 import { checkOutputs } from "./outputs.js";
 import { planProject, type SelectionFlags } from "./selection.js";
-import { conclude, driveOptionsOf, filterOf, invocationOf, programRecords } from "./shared-setup.js";
+import { conclude, driveOptionsOf, filterOf, invocationOf, programRecords, withSecrets } from "./shared-setup.js";
 
 export interface RunFlags extends DriveFlags, SelectionFlags {
   /** False for `--no-waivers`. */
   waivers?: string | false;
 }
 
-export async function run(flags: RunFlags, words: string[]): Promise<void> {
+export function run(flags: RunFlags, words: string[]): Promise<void> {
+  return withSecrets((secrets) => runProject(flags, words, secrets));
+}
+
+async function runProject(flags: RunFlags, words: string[], secrets: Secrets): Promise<void> {
   const project = readProject(flags.config);
   const waiverFile = flags.waivers || project.waiverFile;
   checkOutputs(flags);
@@ -50,7 +54,7 @@ export async function run(flags: RunFlags, words: string[]): Promise<void> {
         [flags.client, flags.server, flags.serverUrl ?? [], flags.transport, flags.testFile].flat().length === 0,
     },
   };
-  const [options, secrets] = [driveOptionsOf(flags), new Secrets()];
+  const options = driveOptionsOf(flags);
   const workloads: Workload[] = [new CallWorkload(plan, options)];
   for (const service of services) {
     workloads.push(await (await import("../service/drive/workload.js")).serviceWorkload(service, secrets, options));

@@ -5,6 +5,7 @@ import { readPatterns } from "../input/pattern-file.js";
 import { RunFilter } from "../plan/filter.js";
 import { type Implementation, isReference } from "../plan/implementation.js";
 import type { Invocation, ProgramRecord } from "../recording/header.js";
+import { Secrets } from "../recording/secrets.js";
 import type { Report } from "../report/report.js";
 import { setVerdict } from "./ending.js";
 import type { DriveFlags, OutputFlags } from "./flags.js";
@@ -53,6 +54,18 @@ export function programRecords(programs: Implementation[], isPartner = isReferen
     const { role, name, version } = program;
     return { role, name, version, partner: isPartner(program) || undefined };
   });
+}
+
+/** A user's module that fails as it loads may quote a secret, before any service has learnt it. */
+export async function withSecrets(command: (secrets: Secrets) => Promise<void>): Promise<void> {
+  const secrets = new Secrets();
+  try {
+    await command(secrets);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    secrets.learnEnvironment(process.env);
+    throw new InputError(secrets.hideInText(error.message));
+  }
 }
 
 /** Prints the report, writes the files, and sets the exit code. */

@@ -1,4 +1,5 @@
 // What was asked for and cannot run still has a place in the plan, so that it gets a verdict.
+import type { Metadata } from "../recording/observation.js";
 import type { PlannedCase, RunRecord } from "../recording/records.js";
 
 /** The transport of a skipped run that stands for a case with none left. */
@@ -8,6 +9,8 @@ export const NO_TRANSPORT = "none";
 export interface PlanEntry extends PlannedCase {
   /** What its runs send and do, which the recording leaves out. Shards have to agree on it. */
   content?(): unknown;
+  /** A program may log them, so any credential among them has to be known. */
+  sentHeaders?: Metadata;
 }
 
 /** The transports that a run is narrowed to. */

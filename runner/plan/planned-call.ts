@@ -2,6 +2,7 @@ import { toBinary } from "@bufbuild/protobuf";
 import { IN_PROCESS } from "../contract/transports.js";
 import { TestCaseSchema } from "../gen/connectrpc/conformance/v1/suite_pb.js";
 import type { CaseRecord, RunRecord } from "../recording/records.js";
+import { metadataOf } from "../recording/scripted-call.js";
 import { NO_TRANSPORT, type PlanEntry } from "./accounting.js";
 import type { Implementation } from "./implementation.js";
 import type { ScriptedCase } from "./scripted-case.js";
@@ -54,8 +55,10 @@ export function addCase(
 ): void {
   const runs = [...calls.map(({ run }) => run), ...unplayed];
   if (runs.length === 0) return;
+  const { requestHeaders, rawRequest } = scripted.request;
+  const sentHeaders = metadataOf([...requestHeaders, ...(rawRequest?.headers ?? [])]);
   const content = (): string => toBinary(TestCaseSchema, scripted.testCase).toBase64();
-  plan.cases.push({ case: { ...scripted.record, ...extra }, runs, scripted, content });
+  plan.cases.push({ case: { ...scripted.record, ...extra }, runs, scripted, content, sentHeaders });
   for (const call of calls) plan.calls.set(call.run, call);
 }
 

@@ -5,6 +5,7 @@ import { temporaryFolder } from "../drive/temporary-folder.js";
 import type { Sink, Workload } from "../drive/workload.js";
 import { Judge } from "../judge/judge.js";
 import type { Repeat } from "../judge/repeats.js";
+import type { PlanEntry } from "../plan/accounting.js";
 import { takeShard } from "../plan/shard.js";
 import { describeSchemas } from "../recording/descriptors.js";
 import { FORMAT, FORMAT_VERSION, type Header, type RunDescription, type Shard } from "../recording/header.js";
@@ -54,7 +55,7 @@ export async function runSession(
 
 /** Writes the header and the plan. */
 export function startRecording(
-  { plan, schemas, shard }: { plan: PlannedCase[]; schemas: Workload["schemas"]; shard?: Shard },
+  { plan, schemas, shard }: { plan: PlanEntry[]; schemas: Workload["schemas"]; shard?: Shard },
   description: RunDescription,
   options: SessionOptions,
 ): LiveRecording {
@@ -70,9 +71,11 @@ export function startRecording(
     ...description,
     descriptors: options.record ? describeSchemas(schemas) : "",
   };
+  const { secrets = new Secrets() } = options;
+  for (const { sentHeaders = [] } of plan) secrets.learnHeaders(sentHeaders);
   // The judge reads from a file whether or not one is kept, so that memory does not grow with the run.
   const spool = join(temporaryFolder("recording"), "recording.jsonl");
-  return new LiveRecording(spool, header, plan, options.secrets ?? new Secrets(), options.record);
+  return new LiveRecording(spool, header, plan, secrets, options.record);
 }
 
 class Session {

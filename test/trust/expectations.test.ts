@@ -1,6 +1,9 @@
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
+import { packageRoot } from "../../runner/input/package-root.js";
 import { judged } from "../support/cli.js";
-import { ask, desk, watch } from "./desk.js";
+import { ask, desk, TRANSPORTS, watch } from "./desk.js";
 
 test("a step can expect an empty map, and headers of CORS", async () => {
   const act = { reply: { metadata: { a: "1" }, parts: [{}] }, headers: { vary: "origin,accept" } };
@@ -35,9 +38,28 @@ test.each(["unmet", "path"])("a secret that reads %s leaves a failed expectation
   expect(report).toMatchObject({ exitCode: 1, findings: [{ path: "calls[0].messages[0].note", runs: 3 }] });
 });
 
+test("without a journal too, a handler's own `canceled` is compared whole", async () => {
+  const module = `
+    import { builtInTransports } from ${JSON.stringify(pathToFileURL(join(packageRoot, "dist/library/parity.js")))};
+    const blind = (name) => [name, async (service) => ({ ...(await builtInTransports[name](service)), journal: false })];
+    export const transports = Object.fromEntries(${JSON.stringify(TRANSPORTS)}.map(blind));`;
+  const steps = [watch({ code: 1, text: "one", replies: 2 }, { text: "two", replies: 1 })];
+  const { findings } = await judged(
+    ["run"],
+    desk([{ name: "a", steps }], { transportsModule: "own.mjs" }, { "own.mjs": module }),
+  );
+
+  expect(findings.map(({ path }) => path)).toEqual(["calls[0].error.message", "calls[0].messages.length"]);
+});
+
 // Searching each text for each id in turn would take minutes.
 test("16,000 rows can each have an id", async () => {
-  const steps = [watch({ replies: 16_000, reply: { id: "NEW", note: "rows/NEW" } })];
+  const steps = [
+    watch({
+      replies: 16_000,
+      reply: { id: "NEW", note: "rows/NEW", parts: Array(12).fill({ note: "one more text" }) },
+    }),
+  ];
   const scenarios = [{ name: "a", steps, timeoutMs: 60_000, normalisers: [{ id: "id", reason: "r" }] }];
   const report = await judged(["run"], desk(scenarios, { transports: ["in-process", "connect-h1"] }));
 

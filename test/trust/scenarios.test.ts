@@ -11,6 +11,7 @@ const carved = (kind, ...names) => ({ normalisers: names.map((name) => ({ [kind]
 const OUR_KEYS = ["code", "message", "details", "status", "metadata", "timeout", "method", "error", "error.message"];
 const SECRETS = ["unmet", "path", "error", "not_found", "first-secret", "other-secret", "a secret/with+signs"];
 const refusal = { code: Code.NotFound, text: "one" };
+const farDeadline = { timeoutMs: 60_000 };
 const deadline = { timeoutMs: 400 };
 
 /** The name, the path at which gRPC differs or null if nothing does, the steps, and the scenario's other keys. */
@@ -69,17 +70,17 @@ const ROWS = [
   [
     "the text of a handler's own deadline",
     "calls[0].error.message",
-    [ask({ code: Code.DeadlineExceeded, text: "one" }, { text: "two" }, { timeoutMs: 60_000 })],
+    [ask({ code: Code.DeadlineExceeded, text: "one" }, { text: "two" }, farDeadline)],
   ],
   [
     "the metadata of a handler's own cancel",
     "calls[0].error.metadata.x-a",
-    [ask({ code: Code.Canceled, trailers: { "x-a": "1" } }, { trailers: { "x-a": "2" } })],
+    [ask({ code: Code.Canceled, trailers: { "x-a": "1" } }, { trailers: { "x-a": "2" } }, farDeadline)],
   ],
   [
     "the replies before a handler's own cancel",
     "calls[0].messages.length",
-    [watch({ code: Code.Canceled, replies: 2 }, { replies: 1 })],
+    [watch({ code: Code.Canceled, replies: 2 }, { replies: 1 }, farDeadline)],
   ],
   [
     "a watch that gives nothing",
@@ -152,7 +153,11 @@ test.each(ROWS.map(([name, path, steps, more]) => ({ name, path, steps, more }))
     const fromYaml = report.tests.filter((each) => each.case === `desk/S/${name}`).map(summary);
     const passed = ["passed", undefined];
 
-    expect(fromYaml).toEqual([passed, path ? ["failed", expect.stringContaining(`${path}: got`)] : passed, passed]);
+    expect(fromYaml).toEqual([
+      passed,
+      path ? ["failed", expect.stringMatching(`^${RegExp.escape(path)}: got .*, where other runs have`)] : passed,
+      passed,
+    ]);
     expect((await inLibrary(name, steps, more)).verdicts.map(summary)).toEqual(fromYaml);
   },
 );

@@ -3,7 +3,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
-import { cli, judged } from "../support/cli.js";
+import { cli, judged, scratch } from "../support/cli.js";
+import { manifest, suiteOf } from "../support/programs.js";
 import { ask, desk } from "./desk.js";
 
 const OUTPUTS = ["record", "report-json", "junit", "html", "markdown"];
@@ -38,6 +39,7 @@ const SCENARIOS = {
   cut: [{ ...node("console.error('.'.repeat(450) + process.env.OWN); process.exit(1)"), env: { OWN: "${env:LONG}" } }],
   environment: [node("console.error(process.env.LISTED, process.env.DB_PASSWORD); process.exit(1)")],
   "cookie in a body": [showing({ note: "cookie-seen-early" })],
+  "token in a body": [showing({ note: "earned-by-login" })],
   login: [
     {
       ...showing({ note: "earned-by-login" }),
@@ -88,9 +90,37 @@ describe("no output holds", () => {
   });
 
   test("a verdict other than the run's own", async () => {
-    expect(stdout).toMatch(/Runs: 15 passed, 3 failed, 9 errored/);
+    expect(stdout).toMatch(/Runs: 17 passed, 4 failed, 9 errored/);
     expect((await cli(["report", "out/record"], folder)).stdout).toBe(stdout);
   });
+});
+
+test("a module that fails to load does not give a secret away", async () => {
+  const module = "throw new Error(`cannot sign in with ${process.env.DB_PASSWORD}`);";
+  const { exitCode, stderr } = await cli(
+    ["run"],
+    desk([{ name: "a", steps: [ask({})] }], {}, { "routes.mjs": module }),
+    ENV,
+  );
+
+  expect([exitCode, stderr]).toEqual([2, expect.stringMatching(/cannot sign in with <secret \d>/)]);
+});
+
+test("a credential that a case sends is hidden, though no reply or expectation has it", async () => {
+  const suite = suiteOf("failure", {
+    a: { level: "parity", requestHeaders: { authorization: "Bearer only-ever-sent" } },
+  });
+  const logger = "process.stdin.once('data', (bytes) => { console.error(bytes.toString()); process.exit(1); })";
+  const folder = scratch({
+    "suite.yaml": suite,
+    "client-under-test/logger/manifest.yaml": manifest("logger", [process.execPath, "-e", logger]),
+  });
+  const { stdout } = await cli(
+    ["run", "--client", "logger", "--test-file", "suite.yaml", "--transport", "grpc-h2"],
+    folder,
+  );
+
+  expect(stdout).toContain("Bearer <secret 1>");
 });
 
 test("a run that is interrupted leaves no secret that it had learnt", async () => {
