@@ -11,12 +11,11 @@ import { fixtureCommand, manifest, suiteOf } from "../support/programs.js";
 
 test("a fault that depends on the size of the reply shows in every repeat", async () => {
   const log = join(scratch(), "calls.jsonl");
-  // A reply that is missing after a cancel is excused if it comes in a repeat.
-  const expectedResponse = { payloads: [{ data: { text: "one" } }], error: { code: "canceled" } };
-  const cancelled = { cancel: { afterNumResponses: 1 }, expectedResponse };
+  // A deadline that passes is put down to load if the repeat meets it.
+  const timed = { timeoutMs: 10_000 };
   const folder = scratch({
     "client-under-test/sized/manifest.yaml": manifest("sized", fixtureCommand("one-size", log), { concurrent: true }),
-    "suite.yaml": suiteOf("stream", { cancelled }),
+    "suite.yaml": suiteOf("stream", { timed }),
   });
   const sides = ["--client", "sized", "--server", "reference", "--transport", "grpc-h2"];
   const { exitCode } = await judged(["run", ...sides, "--test-file", "suite.yaml"], folder);
@@ -27,7 +26,7 @@ test("a fault that depends on the size of the reply shows in every repeat", asyn
     .map((line) => JSON.parse(line));
   expect(exitCode).toBe(1);
   expect(calls.length).toBeGreaterThan(2);
-  expect(calls[0].name).toMatch(/^Mine\/cancelled\/.*identity$/);
+  expect(calls[0].name).toMatch(/^Mine\/timed\/.*identity$/);
   expect(new Set(calls.map(({ name }) => name)).size).toBe(calls.length);
   expect(new Set(calls.map(({ size }) => size)).size).toBe(1);
 });
