@@ -10,6 +10,7 @@ from protobuf.wkt import Any
 from parity_common.headers import first_value
 from parity_common.stdio import write_frame
 from parity_server.call import Call
+from parity_server.rests import RestMeter
 from stubs.rpcparity.v1.journal_pb import InputEnd, Journal
 from stubs.rpcparity.v1.wire_pb import HeaderField
 
@@ -24,6 +25,7 @@ class Recorder:
         self.requests: list[Any] = []
         self.responses_sent = 0
         self._input_end = InputEnd.UNSPECIFIED
+        self._rests: RestMeter | None = None
 
     def __enter__(self) -> Self:
         self._write(closed=False, cancelled=False)
@@ -36,6 +38,10 @@ class Recorder:
         traceback: TracebackType | None,
     ) -> None:
         self._write(closed=True, cancelled=self._call.is_cancellation(error))
+
+    def measure_rests(self) -> None:
+        if self._call.keep_journal:
+            self._rests = RestMeter(lambda: self.responses_sent)
 
     def received(self, request: Message) -> None:
         self.requests.append(Any.pack(request))
@@ -58,6 +64,7 @@ class Recorder:
 
     def _write(self, *, closed: bool, cancelled: bool) -> None:
         call = self._call
+        longest_rest = self._rests.stop() if self._rests else None
         attempt = first_value(call.headers, ATTEMPT_HEADER) if call.keep_journal else None
         if attempt is None:
             return
@@ -70,5 +77,6 @@ class Recorder:
             input_end=self._input_end,
             cancelled=cancelled,
             responses_sent=self.responses_sent,
+            longest_rest=longest_rest,
         )
         write_frame(journal)

@@ -48,7 +48,10 @@ async def server_stream(
     with Recorder(call) as recorder:
         recorder.received(request)
         replies = await _Replies.start(call, recorder, request.response_definition)
-        for _ in range(int(first_value(call.headers, REPEAT_HEADER) or 1)):
+        repeats = first_value(call.headers, REPEAT_HEADER)
+        if repeats:
+            recorder.measure_rests()
+        for _ in range(int(repeats or 1)):
             for data in replies.script.response_data:
                 yield await replies.next(data)
         await replies.finish()
