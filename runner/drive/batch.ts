@@ -2,7 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HTTPVersionSchema, ProtocolSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { PlannedCall } from "../plan/planned-call.js";
-import { conclusiveAttempt, needsSpareTime } from "./conclusive.js";
+import { conclusiveAttempts, needsSpareTime } from "./conclusive.js";
 import { isSleeper, type JobEnd } from "./job.js";
 import { JobGroup } from "./job-group.js";
 import type { DriveOptions } from "./options.js";
@@ -141,8 +141,8 @@ export class Batch {
         this.submit(group);
       });
     return async (call, first) => {
-      const { outcome } = needsSpareTime(call) ? await conclusiveAttempt(call, first, play) : first;
-      this.sink.attempt(call.run, outcome);
+      const attempts = needsSpareTime(call) ? await conclusiveAttempts(call, first, play) : [first];
+      for (const { outcome } of attempts) this.sink.attempt(call.run, outcome);
     };
   }
 

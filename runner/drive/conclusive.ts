@@ -1,5 +1,5 @@
-// Load can hide a fault as well as make one up. An attempt that could not have shown its case's fault is not recorded:
-// the call is made again.
+// Load can hide a fault as well as make one up. After an attempt that could not have shown its case's fault, the call
+// is made again.
 import type { PlannedCall } from "../plan/planned-call.js";
 import { untilSenderStops } from "./back-pressure.js";
 import type { Attempt, Play } from "./outcome.js";
@@ -16,11 +16,17 @@ export function needsSpareTime({ case: { record, request, testCase } }: PlannedC
   );
 }
 
-/** The attempt to record: `first`, or a later one if that left the case's question open. */
-export async function conclusiveAttempt(call: PlannedCall, first: Attempt, play: Play): Promise<Attempt> {
+/** The attempt that settled the case's question, and then the others, since they may have shown another fault. */
+export async function conclusiveAttempts(call: PlannedCall, first: Attempt, play: Play): Promise<Attempt[]> {
   // After a parting, a further call would not meet the connection that the case is about.
-  if (call.case.calledTwice) return first;
+  if (call.case.calledTwice) return [first];
+  const made = [first];
+  const playAndKeep: Play = async (changed) => {
+    const next = await play(changed);
+    made.push(next);
+    return next;
+  };
   let attempt = first;
-  for (let count = 1; attempt.blurred && count < MAX_BLURRED_ATTEMPTS; count++) attempt = await play(call);
-  return untilSenderStops(call, attempt, play);
+  while (attempt.blurred && made.length < MAX_BLURRED_ATTEMPTS) attempt = await playAndKeep(call);
+  return [...new Set([await untilSenderStops(call, attempt, playAndKeep), ...made])];
 }

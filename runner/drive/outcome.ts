@@ -26,7 +26,7 @@ export interface Attempt {
   blurred?: boolean;
 }
 
-/** Makes one more attempt, and records nothing. */
+/** Makes one more attempt. */
 export type Play = (call: PlannedCall) => Promise<Attempt>;
 
 export async function attemptOf(

@@ -14,8 +14,7 @@ export interface Repeat {
 export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
   if (record.neverRepeat) return [];
   const doubtful = causes.filter(
-    ({ deviations: [first], subjects: [{ run }] }) =>
-      !first.waiver && !first.unstable && !run.known && first.path !== "outcome",
+    ({ deviations: [first], subjects: [{ run }] }) => !first.waiver && !run.known && first.path !== "outcome",
   );
   const wanted = doubtful.flatMap((cause) => {
     const sides = [...cause.subjects, ...(cause.deviations[0].partners ?? [])];
@@ -42,5 +41,5 @@ function forStability({ subjects, deviations: [first] }: Cause): Repeat[] {
     side.some(({ attemptCount }) => attemptCount > 1)
       ? []
       : side.slice(0, 1).map(({ run }) => ({ run, pace: "quiet" }));
-  return first.kind === "parity" ? [...untried(subjects), ...untried(first.partners ?? [])] : [];
+  return first.kind === "parity" && !first.unstable ? [...untried(subjects), ...untried(first.partners ?? [])] : [];
 }
