@@ -8,6 +8,7 @@ import { comparisonGroups, type Group } from "./parity-groups.js";
 import { canonical, differingPaths, overlaps, type Path, pathText, UNOBSERVED, valueAt } from "./tree.js";
 import { viewOf } from "./view.js";
 import type { CaseWaivers } from "./waivers.js";
+import { concerns, dropOutrankedWarnings, isWarning, warningAt } from "./warnings.js";
 
 /** One run's value at the path being compared. */
 interface Reading {
@@ -221,26 +222,6 @@ export class Parity {
       }
     }
   }
-}
-
-function concerns({ path: own }: Deviation, path: string): boolean {
-  return overlaps(own, path) || overlaps(own.replace(/^(?:headers|trailers)\b/, "error.metadata"), path);
-}
-
-function isWarning({ level, waiver }: Deviation): boolean {
-  return level === "should" && !waiver;
-}
-
-function warningAt({ deviations }: Subject, path: string): Deviation | undefined {
-  return deviations.find((deviation) => isWarning(deviation) && concerns(deviation, path));
-}
-
-/** A warning that is also a failure of parity is told once, as the failure. */
-function dropOutrankedWarnings(subject: Subject): void {
-  const failures = subject.deviations.filter(({ kind, waiver }) => kind === "parity" && !waiver);
-  subject.deviations = subject.deviations.filter(
-    (deviation) => !isWarning(deviation) || !failures.some(({ path }) => path === deviation.path),
-  );
 }
 
 function isDisputed({ readings }: Contest): boolean {

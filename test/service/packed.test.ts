@@ -48,6 +48,10 @@ test.each([
   expect((await run(["--config", config])).all).toContain(`Runs: ${runs} passed, 0 failed, 0 errored`);
 });
 
+test("the example of CORS passes", async () => {
+  expect((await run(["--test-file", "cors.yaml"])).all).toContain("Runs: 6 passed, 0 failed, 0 errored");
+});
+
 test("the example for a running server passes", async () => {
   const PORT = String(await freePort());
   const server = execa(process.execPath, ["--import", "tsx", "server.ts"], {
