@@ -1,5 +1,5 @@
-import { once } from "node:events";
-import type { AddressInfo, Server, Socket } from "node:net";
+import { on, once } from "node:events";
+import { type AddressInfo, connect, type Server, type Socket } from "node:net";
 import type { TlsOptions } from "node:tls";
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { ServerCompatRequest } from "../../gen/connectrpc/conformance/v1/server_compat_pb.js";
@@ -41,7 +41,7 @@ export async function startReferenceServer(
     brief: request.briefJournal,
     sink,
     attemptsSeen: new Set(),
-    shutDown: () => close(),
+    shutDown: () => void closeAndKeepPort(server, close),
   };
   const tls = request.useTls ? await tlsOptions(request) : undefined;
   const createServer = request.httpVersion === HTTPVersion.HTTP_VERSION_2 ? createHttp2Server : createHttp1Server;
@@ -64,6 +64,18 @@ async function tlsOptions({ serverCreds, clientTlsCert }: ServerCompatRequest): 
   const own = { cert: Buffer.from(cert), key: Buffer.from(key), ecdhCurve: TLS_CURVES };
   if (clientTlsCert.length === 0) return own;
   return { ...own, ca: Buffer.from(clientTlsCert), requestCert: true, rejectUnauthorized: true };
+}
+
+/**
+ * The case calls this port again. A server that had been given it meanwhile would answer, and obey the script by shutting
+ * down too. The system holds a port back for a while after its server has closed a connection, so one is made for that.
+ */
+async function closeAndKeepPort(server: Server, close: () => void): Promise<void> {
+  if (!server.listening) return;
+  const { address: host, port } = server.address() as AddressInfo;
+  const own = connect({ host, port }).on("error", close).resume();
+  for await (const [accepted] of on(server, "connection")) if (accepted.remotePort === own.localPort) break;
+  close();
 }
 
 function closerOf(server: Server): () => void {
