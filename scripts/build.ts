@@ -12,7 +12,7 @@ const SPLIT: esbuild.BuildOptions = { ...NODE_BUNDLE, splitting: true };
 
 const PROGRAMS: Record<string, string> = {
   ...programEntries("main.ts"),
-  reaper: "runner/drive/reaper.ts",
+  reaper: "runner/process/reaper.ts",
   "run-typescript": "runner/init/run-typescript.ts",
 };
 
@@ -48,7 +48,7 @@ const bundled = await Promise.all([
   build({
     bundle: true,
     minify: true,
-    entryPoints: ["runner/report/page/main.ts", "runner/report/page/style.css"],
+    entryPoints: ["runner/report/html/page/main.ts", "runner/report/html/page/style.css"],
     outdir: "dist/report-page",
   }),
   build({
@@ -61,13 +61,13 @@ const bundled = await Promise.all([
   build({
     ...SPLIT,
     entryPoints: {
-      kit: "runner/kit/index.ts",
-      parity: "runner/kit/parity.ts",
-      testing: "runner/kit/testing.ts",
-      vitest: "runner/kit/vitest.ts",
-      telemetry: "runner/kit/telemetry.ts",
-      "service-host": "runner/service/host/index.ts",
-      collectors: "runner/kit/collectors.ts",
+      kit: "client-under-test/connect-es/kit.ts",
+      parity: "runner/library/parity.ts",
+      testing: "runner/library/testing.ts",
+      vitest: "runner/library/vitest.ts",
+      telemetry: "runner/library/telemetry.ts",
+      "service-host": "runner/subjects/service/host/index.ts",
+      collectors: "runner/library/collectors.ts",
     },
     outdir: "dist/library",
     external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),

@@ -2,10 +2,10 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import * as z from "zod";
 import { ConfigSchema } from "../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { TestSuiteSchema } from "../runner/gen/connectrpc/conformance/v1/suite_pb.js";
-import { waiverFileSchema } from "../runner/judge/waiver-file.js";
-import { manifestSchema } from "../runner/plan/manifest.js";
-import { projectConfigSchema } from "../runner/plan/project-config.js";
-import { scenarioSuiteSchema } from "../runner/service/plan/suite-schema.js";
+import { waiverFileSchema } from "../runner/judge/waivers/waiver-file.js";
+import { projectConfigSchema } from "../runner/plan/config/project-config.js";
+import { manifestSchema } from "../runner/plan/implementations/manifest.js";
+import { scenarioSuiteSchema } from "../runner/subjects/service/scenarios/suite-schema.js";
 import { protoJsonSchema, TABLE } from "./proto-json-schema.js";
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;

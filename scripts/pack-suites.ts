@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from "node:fs";
 import { sep } from "node:path";
-import { PACKED_SUITES_PATH, packSuites } from "../runner/plan/built-in-suites.js";
-import { readSuites } from "../runner/plan/suite-file.js";
+import { PACKED_SUITES_PATH, packSuites } from "../runner/plan/suites/built-in-suites.js";
+import { readSuites } from "../runner/plan/suites/suite-file.js";
 
 /** Parses every suite under testcases/ into the file that `builtInSuites` reads. */
 export function packBuiltInSuites(): void {

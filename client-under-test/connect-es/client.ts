@@ -4,7 +4,7 @@ import { compressionBrotli, compressionGzip } from "@connectrpc/connect-node";
 import { conformanceRegistry } from "../../runner/contract/registry.js";
 import type { ClientCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { Codec, Compression } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import type { Invoke } from "../../runner/kit/client-program.js";
+import type { Invoke } from "../../runner/program/client-program.js";
 import type { ConnectEsServerOptions } from "../../server-under-test/connect-es/routes.js";
 import { callWithConnect } from "../shared/typescript/connect-call.js";
 import { ConnectionPool } from "../shared/typescript/connection-pool.js";

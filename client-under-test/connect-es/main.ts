@@ -1,4 +1,4 @@
-import { runClientProgram } from "../../runner/kit/client-program.js";
+import { runClientProgram } from "../../runner/program/client-program.js";
 import { connectEsClient } from "./client.js";
 
 await runClientProgram(connectEsClient());

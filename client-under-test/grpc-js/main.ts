@@ -3,7 +3,7 @@ import { checkServerIdentity } from "node:tls";
 import { Client, compressionAlgorithms, credentials } from "@grpc/grpc-js";
 import type { ClientCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { Compression } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import { runClientProgram } from "../../runner/kit/client-program.js";
+import { runClientProgram } from "../../runner/program/client-program.js";
 import { playCall } from "../shared/typescript/call-sequence.js";
 import { ConnectionPool } from "../shared/typescript/connection-pool.js";
 import { secureContext } from "../shared/typescript/secure-context.js";

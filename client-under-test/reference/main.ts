@@ -1,4 +1,4 @@
-import { runClientProgram } from "../../runner/kit/index.js";
+import { runClientProgram } from "../../runner/program/client-program.js";
 import { invokeReference } from "../../runner/reference/client/index.js";
 
 await runClientProgram(invokeReference);

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
-import { commandLine } from "./commands.js";
-import { runToEnd } from "./ending.js";
-import { isPeerForm, peerCommandLine, withPlainSwitches } from "./peer-flags.js";
+import { isPeerForm, peerCommandLine, withPlainSwitches } from "../peer/flags.js";
+import { commandLine } from "./command-line.js";
+import { runToEnd } from "./output/ending.js";
 
 // With memory to spare V8 lets the heap quadruple between collections. docs/performance.md has what this saves.
 setFlagsFromString("--heap-growing-percent=30");

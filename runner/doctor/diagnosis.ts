@@ -1,12 +1,13 @@
 // Finds the role and the transport in which a program gets furthest.
-import { CallWorkload } from "../drive/call-workload.js";
-import type { Launch } from "../drive/child.js";
-import { prepareLaunch } from "../drive/launch.js";
+
 import { InputError } from "../input/input-error.js";
-import type { Implementation, Role } from "../plan/implementation.js";
-import type { CallPlan } from "../plan/planned-call.js";
-import type { Report } from "../report/report.js";
+import type { Implementation, Role } from "../plan/implementations/implementation.js";
+import type { CallPlan } from "../plan/runs/planned-call.js";
+import type { Launch } from "../process/child.js";
+import { prepareLaunch } from "../process/launch.js";
+import type { Report } from "../report/common/report.js";
 import { runSession } from "../session/session.js";
+import { CallWorkload } from "../subjects/programs/subject.js";
 import { Examination } from "./examination.js";
 import { examineClient, examineServer } from "./roles.js";
 

@@ -1,6 +1,7 @@
 // One walk of a program through the contract, in one role and on one transport.
-import type { Launch } from "../drive/child.js";
-import type { PlannedCall } from "../plan/planned-call.js";
+
+import type { PlannedCall } from "../plan/runs/planned-call.js";
+import type { Launch } from "../process/child.js";
 import { Probe } from "./probe.js";
 
 /** What the program got wrong, and what its author can try. It ends the examination. */

@@ -1,6 +1,6 @@
 // The step that both roles begin with: one frame in, one frame out. Where nothing comes, experiments find the cause.
 import { type DescMessage, fromBinary, type MessageShape } from "@bufbuild/protobuf";
-import { within } from "../drive/within.js";
+import { within } from "../process/within.js";
 import { type Examination, Symptom } from "./examination.js";
 import { FRAMING, misframingOf } from "./misframing.js";
 import type { Probe } from "./probe.js";

@@ -1,8 +1,8 @@
 // A program under examination. Unlike the driver, it keeps the bytes as they came, since their shape names the fault.
 import { FrameDecoder, FrameError } from "../contract/frames.js";
-import { Child, type Exit, type Launch } from "../drive/child.js";
-import { MIB } from "../drive/program.js";
-import { within } from "../drive/within.js";
+import { Child, type Exit, type Launch } from "../process/child.js";
+import { within } from "../process/within.js";
+import { MIB } from "../subjects/programs/processes/program.js";
 
 const MAX_KEPT_BYTES = 16 * MIB;
 /** For the rest of a write whose start is already known to be wrong. */

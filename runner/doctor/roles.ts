@@ -2,9 +2,6 @@
 import { toBinary } from "@bufbuild/protobuf";
 import { codeName } from "../contract/codes.js";
 import { encodeFrame } from "../contract/frames.js";
-import { RequestEncoder, serverRequest } from "../drive/requests.js";
-import { ServerProcess } from "../drive/server-process.js";
-import { within } from "../drive/within.js";
 import {
   type ClientCompatResponse,
   ClientCompatResponseSchema,
@@ -15,6 +12,9 @@ import {
   ServerCompatResponseSchema,
 } from "../gen/connectrpc/conformance/v1/server_compat_pb.js";
 import { InputError, quote } from "../input/input-error.js";
+import { within } from "../process/within.js";
+import { RequestEncoder, serverRequest } from "../subjects/programs/processes/requests.js";
+import { ServerProcess } from "../subjects/programs/processes/server-process.js";
 import { type Examination, Symptom } from "./examination.js";
 import { decoded, firstAnswer, KEEP_SERVING } from "./first-answer.js";
 import type { Probe } from "./probe.js";

@@ -2,7 +2,7 @@
 import { lstatSync, writeFileSync } from "node:fs";
 import { InputError } from "../input/input-error.js";
 import type { JsonObject } from "../recording/observation.js";
-import { suiteText } from "./suite-text.js";
+import { suiteText } from "./drafts/suite-text.js";
 
 export class FoundFile {
   readonly path: string;

@@ -1,14 +1,14 @@
 // The end of an exploration: the report on the cases that it kept, and what to tell of the rest.
 import type { RunDescription } from "../recording/header.js";
-import type { Secrets } from "../recording/secrets.js";
-import type { Report } from "../report/report.js";
-import { configLines, skipLines, totalLines } from "../report/summary.js";
-import { blocks, causeBlocks, list } from "../report/terminal.js";
-import { count, inert, paint, type TextStyle } from "../report/text.js";
+import type { Secrets } from "../recording/secrets/secrets.js";
+import type { Report } from "../report/common/report.js";
+import { configLines, skipLines, totalLines } from "../report/common/summary.js";
+import { count, inert, paint, type TextStyle } from "../report/common/text.js";
+import { blocks, causeBlocks, list } from "../report/terminal/terminal.js";
 import { judgeRecordings } from "../session/judging.js";
 import { startRecording } from "../session/session.js";
-import type { Bench } from "./bench.js";
-import type { Exploration } from "./exploration.js";
+import type { Exploration } from "./search/exploration.js";
+import type { Bench } from "./search/trials.js";
 
 /** Records the plainest case and the discoveries, and judges them as `report` would. */
 export function reportOf(

@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, sep } from "node:path";
 import { realPathOf } from "./file-identity.js";
-import { noteInput, noteInputsLike } from "./file-ledger.js";
 import { InputError } from "./input-error.js";
+import { noteInput, noteInputsLike } from "./used-files.js";
 import { YAML_ENDING } from "./yaml-names.js";
 
 /** The file itself, or the YAML files in a folder. */

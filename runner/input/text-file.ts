@@ -1,7 +1,7 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { noteInput } from "./file-ledger.js";
 import { InputError } from "./input-error.js";
 import { causeOf } from "./system-error.js";
+import { noteInput } from "./used-files.js";
 
 /** Reads UTF-8 text of at most `maxMiB`, without its byte order mark and with every line ending as `\n`. */
 export function readTextFile(path: string, maxMiB: number): string {

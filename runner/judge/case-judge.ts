@@ -1,11 +1,12 @@
 // Judges the runs of one case.
+
+import { canonical } from "../recording/json-tree.js";
 import type { Attempt, CaseRecord, Outcome, PlannedCase, RunRecord } from "../recording/records.js";
-import { type Cause, causesOf } from "./causes.js";
-import type { Deviation, JudgeOptions, Subject } from "./deviation.js";
-import { Parity } from "./parity.js";
-import { subjectOf } from "./subject.js";
-import { canonical } from "./tree.js";
-import type { CaseWaivers } from "./waivers.js";
+import { type Cause, causesOf } from "./findings/causes.js";
+import type { Deviation, JudgeOptions, Subject } from "./findings/deviation.js";
+import { Parity } from "./parity/parity.js";
+import { subjectOf } from "./run-judge.js";
+import type { CaseWaivers } from "./waivers/waivers.js";
 
 export interface CaseJudgement {
   record: CaseRecord;

@@ -1,12 +1,12 @@
 // The one judge behind every command and the library. It takes a case at a time and keeps only conclusions.
 import type { Attempt, BlindSpot, PlannedCase, UserNormaliser } from "../recording/records.js";
+import { type Repeat, repeatsFor } from "../session/repeats.js";
 import { type CaseJudgement, judgeCase } from "./case-judge.js";
-import type { JudgeOptions } from "./deviation.js";
-import type { Judgement, Verdict } from "./finding.js";
-import { FindingCollector } from "./grouping.js";
-import { type Repeat, repeatsFor } from "./repeats.js";
+import type { JudgeOptions } from "./findings/deviation.js";
+import type { Judgement, Verdict } from "./findings/finding.js";
+import { FindingCollector } from "./findings/grouping.js";
 import { verdictsOf } from "./verdicts.js";
-import { type CaseWaivers, WaiverLedger } from "./waivers.js";
+import { type CaseWaivers, WaiverLedger } from "./waivers/waivers.js";
 
 export class Judge {
   private readonly ledger: WaiverLedger;

@@ -2,8 +2,8 @@
 // cancel, a deadline or a break overtakes it. It never changes what a message or a header holds.
 import { type Call, isInterruptionCode, type Observation } from "../recording/observation.js";
 import type { CaseRecord, Race } from "../recording/records.js";
-import type { Difference } from "./finding.js";
-import { wasInterrupted } from "./view.js";
+import type { Difference } from "./findings/finding.js";
+import { wasInterrupted } from "./normalisers/view.js";
 
 const ANY_RACE: Race[] = ["interruption", "break", "parting"];
 

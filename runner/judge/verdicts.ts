@@ -1,9 +1,10 @@
 // Gives each planned run of a judged case its one verdict.
+
+import { overlaps } from "../recording/json-tree.js";
 import type { RunRecord } from "../recording/records.js";
 import type { CaseJudgement } from "./case-judge.js";
-import type { Deviation, Subject } from "./deviation.js";
-import type { Difference, Verdict, VerdictOutcome } from "./finding.js";
-import { overlaps } from "./tree.js";
+import type { Deviation, Subject } from "./findings/deviation.js";
+import type { Difference, Verdict, VerdictOutcome } from "./findings/finding.js";
 
 type Ruling = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace" | "excused">;
 

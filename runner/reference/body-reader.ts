@@ -1,6 +1,6 @@
 import { type Compressor, decompress } from "../wire/compression/index.js";
 import { compressedLimit, EnvelopeDecoder, FLAG_COMPRESSED } from "../wire/envelope.js";
-import { TextBodyDecoder } from "../wire/grpc-web/text.js";
+import { TextBodyDecoder } from "../wire/protocols/grpc-web/text.js";
 import { tooLarge, Violation } from "../wire/status.js";
 import type { Inbox } from "./inbox.js";
 

@@ -1,7 +1,7 @@
 import { type BodyScript, type Cut, CutKind } from "../gen/rpcparity/v1/wire_pb.js";
-import { CONNECT_UNARY, type Dialect } from "../wire/dialect.js";
 import { encodeEnvelope, FLAG_COMPRESSED } from "../wire/envelope.js";
-import { encodeText } from "../wire/grpc-web/text.js";
+import { CONNECT_UNARY, type Dialect } from "../wire/protocols/dialect.js";
+import { encodeText } from "../wire/protocols/grpc-web/text.js";
 import type { Channel } from "./channel.js";
 
 /** The bytes that stand for one message in a body. */

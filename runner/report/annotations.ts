@@ -1,11 +1,11 @@
 // Workflow commands that make GitHub Actions show what failed on the run's page and in a pull request's diff.
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { failsTheRun } from "../judge/finding.js";
-import { diffLines, findingTitle, outdatedWaiverText, placeText } from "./finding-text.js";
-import { repeatCommand } from "./repeat-command.js";
-import type { Report } from "./report.js";
-import { type Trouble, troublesOf } from "./summary.js";
-import { clipped, count, inert, inertLines } from "./text.js";
+import { failsTheRun } from "../judge/findings/finding.js";
+import { diffLines, findingTitle, outdatedWaiverText, placeText } from "./common/finding-text.js";
+import { repeatCommand } from "./common/repeat-command.js";
+import type { Report } from "./common/report.js";
+import { type Trouble, troublesOf } from "./common/summary.js";
+import { clipped, count, inert, inertLines } from "./common/text.js";
 
 /** GitHub shows no more errors than this for one step. */
 const MAX_ERRORS = 10;

@@ -1,10 +1,10 @@
 // `--report-json`. docs/reports.md describes the fields.
-import type { Finding, Verdict } from "../judge/finding.js";
+import type { Finding, Verdict } from "../judge/findings/finding.js";
 import type { Header } from "../recording/header.js";
-import { sideLabels } from "./finding-text.js";
-import { repeatCommand } from "./repeat-command.js";
-import type { Report } from "./report.js";
-import { waiverText } from "./waiver-text.js";
+import { sideLabels } from "./common/finding-text.js";
+import { repeatCommand } from "./common/repeat-command.js";
+import type { Report } from "./common/report.js";
+import { waiverText } from "./common/waiver-text.js";
 
 const OUTCOMES: Record<Verdict["outcome"], string> = {
   passed: "passed",

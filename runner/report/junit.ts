@@ -1,11 +1,11 @@
 // `--junit`: a test suite per suite, and a test case per run. It is written in pieces, so memory does not grow with it.
 import { begin } from "xmlbuilder";
-import { failsTheRun, type Verdict } from "../judge/finding.js";
-import { excusedText } from "./excused.js";
-import { repeatCommand } from "./repeat-command.js";
-import type { Report } from "./report.js";
-import { staleText, verdictText } from "./summary.js";
-import { clipped, firstLine, inert, inertLines } from "./text.js";
+import { failsTheRun, type Verdict } from "../judge/findings/finding.js";
+import { excusedText } from "./common/excused.js";
+import { repeatCommand } from "./common/repeat-command.js";
+import type { Report } from "./common/report.js";
+import { staleText, verdictText } from "./common/summary.js";
+import { clipped, firstLine, inert, inertLines } from "./common/text.js";
 
 type Entry = Pick<Verdict, "name" | "case" | "outcome" | "reason" | "missed" | "findings" | "excused">;
 type Result = "failure" | "error" | "skipped";

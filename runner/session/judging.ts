@@ -1,12 +1,12 @@
 // Judges recordings as they stand: one whole run, or the shards of one.
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../input/input-error.js";
-import type { JudgeOptions } from "../judge/deviation.js";
+import type { JudgeOptions } from "../judge/findings/deviation.js";
 import { Judge } from "../judge/judge.js";
 import type { Header } from "../recording/header.js";
-import type { Recording } from "../recording/recording.js";
+import type { Recording } from "../recording/storage/recording.js";
 import type { Waiver } from "../recording/waiver.js";
-import type { Report } from "../report/report.js";
+import type { Report } from "../report/common/report.js";
 
 /** `changes` replace the rules that the recording was made under. */
 export function judgeRecordings(recordings: [Recording, ...Recording[]], changes: JudgeOptions = {}): Report {

@@ -1,21 +1,21 @@
 // Takes workloads from their plan to a judgement: record, drive, repeat what is in doubt, judge.
 import { join } from "node:path";
 import packageJson from "../../package.json" with { type: "json" };
-import { temporaryFolder } from "../drive/temporary-folder.js";
-import type { Sink, Workload } from "../drive/workload.js";
 import { Judge } from "../judge/judge.js";
-import type { Repeat } from "../judge/repeats.js";
-import type { PlanEntry } from "../plan/accounting.js";
-import { takeShard } from "../plan/shard.js";
+import type { PlanEntry } from "../plan/runs/accounting.js";
+import { takeShard } from "../plan/runs/shard.js";
+import { temporaryFolder } from "../process/temporary-folder.js";
 import { describeSchemas } from "../recording/descriptors.js";
 import { FORMAT, FORMAT_VERSION, type Header, type RunDescription, type Shard } from "../recording/header.js";
-import { LiveRecording } from "../recording/live-recording.js";
 import type { Pace, PlannedCase, RunRecord } from "../recording/records.js";
-import { Secrets } from "../recording/secrets.js";
-import type { Progress } from "../report/progress.js";
-import type { Report } from "../report/report.js";
+import { Secrets } from "../recording/secrets/secrets.js";
+import { LiveRecording } from "../recording/storage/live-recording.js";
+import type { Report } from "../report/common/report.js";
+import type { Progress } from "../report/terminal/progress.js";
 import { judgeRecordings } from "./judging.js";
+import type { Repeat } from "./repeats.js";
 import { settle } from "./settle.js";
+import type { Sink, Workload } from "./subject.js";
 
 export interface SessionOptions {
   /** Where to keep the recording. */

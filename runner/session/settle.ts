@@ -1,5 +1,5 @@
-import type { Repeat } from "../judge/repeats.js";
 import type { Pace, RunRecord } from "../recording/records.js";
+import type { Repeat } from "./repeats.js";
 
 /** Judges each case, and repeats the runs that are in doubt, until none is. Says whether any had to be repeated. */
 export async function settle<Case>(

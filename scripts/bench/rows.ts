@@ -3,13 +3,13 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { toJsonString } from "@bufbuild/protobuf";
 import { build } from "esbuild";
-import { prepareLaunch } from "../../runner/drive/launch.js";
 import { Compression, ConfigSchema, type Features } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import { readYamlFile } from "../../runner/input/yaml-file.js";
-import { Catalogue } from "../../runner/plan/catalogue.js";
-import { readFeatures } from "../../runner/plan/features.js";
-import type { Role } from "../../runner/plan/implementation.js";
-import { MANIFEST_NAME } from "../../runner/plan/manifest.js";
+import { readYamlFile } from "../../runner/input/yaml/yaml-file.js";
+import { Catalogue } from "../../runner/plan/implementations/catalogue.js";
+import { readFeatures } from "../../runner/plan/implementations/features.js";
+import type { Role } from "../../runner/plan/implementations/implementation.js";
+import { MANIFEST_NAME } from "../../runner/plan/implementations/manifest.js";
+import { prepareLaunch } from "../../runner/process/launch.js";
 
 export interface Row {
   name: string;

@@ -1,6 +1,6 @@
 // connect-es making one call at a time, as the conformance client of its makers does.
 import { connectEsClient } from "../../client-under-test/connect-es/client.js";
-import { runClientProgram } from "../../runner/kit/client-program.js";
+import { runClientProgram } from "../../runner/program/client-program.js";
 
 const invoke = connectEsClient();
 let turn: Promise<unknown> = Promise.resolve();

@@ -2,7 +2,7 @@ import { ConnectError, type ConnectRouter, type ConnectRouterOptions, type Handl
 import { compressionBrotli, compressionGzip } from "@connectrpc/connect-node";
 import { conformanceRegistry } from "../../runner/contract/registry.js";
 import { ConformanceService, type Error as Status } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
-import type { JournalSink } from "../../runner/kit/server-program.js";
+import type { JournalSink } from "../../runner/program/server-program.js";
 import { appendHeaderList, type HeaderList, toHeaderList } from "../shared/typescript/header-list.js";
 import { playReplyStream, playSingleReply, type ServerCall } from "../shared/typescript/script-player.js";
 

@@ -4,7 +4,7 @@ import https from "node:https";
 import type { Server } from "node:net";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { HTTPVersion } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import type { Listen } from "../../runner/kit/server-program.js";
+import type { Listen } from "../../runner/program/server-program.js";
 import { listenOnLoopback, type TlsFiles, tlsFiles } from "../shared/typescript/listen.js";
 import { type ConnectEsServerOptions, conformanceRoutes, routerOptions } from "./routes.js";
 

@@ -3,7 +3,7 @@
 import http from "node:http";
 import http2 from "node:http2";
 import { HTTPVersion } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
-import { runServerProgram } from "../../runner/kit/server-program.js";
+import { runServerProgram } from "../../runner/program/server-program.js";
 import { listenWithGrpcJs } from "../grpc-js/server.js";
 import { listenOnLoopback } from "../shared/typescript/listen.js";
 import { grpcWebFront } from "./front.js";

@@ -4,9 +4,9 @@ import type { ClientHttp2Session, ClientHttp2Stream, Http2ServerRequest } from "
 import type { Writable } from "node:stream";
 import { encodeEnvelope, FLAG_TRAILERS } from "../../runner/wire/envelope.js";
 import { type Fields, fieldsOfRaw } from "../../runner/wire/fields.js";
-import { encodeStatus, hasStatus } from "../../runner/wire/grpc/status.js";
-import { encodeTrailerBlock } from "../../runner/wire/grpc-web/end-frame.js";
-import { encodeText, TextBodyDecoder } from "../../runner/wire/grpc-web/text.js";
+import { encodeStatus, hasStatus } from "../../runner/wire/protocols/grpc/status.js";
+import { encodeTrailerBlock } from "../../runner/wire/protocols/grpc-web/end-frame.js";
+import { encodeText, TextBodyDecoder } from "../../runner/wire/protocols/grpc-web/text.js";
 import { statusOfReset } from "../../runner/wire/status.js";
 
 export type WebRequest = IncomingMessage | Http2ServerRequest;

@@ -1,4 +1,4 @@
-import { runServerProgram } from "../../runner/kit/server-program.js";
+import { runServerProgram } from "../../runner/program/server-program.js";
 import { listenWithGrpcJs } from "./server.js";
 
 await runServerProgram(listenWithGrpcJs);

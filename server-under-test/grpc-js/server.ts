@@ -2,7 +2,7 @@ import { promisify } from "node:util";
 import { Server, ServerCredentials } from "@grpc/grpc-js";
 import { Protocol } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import type { ServerCompatRequest } from "../../runner/gen/connectrpc/conformance/v1/server_compat_pb.js";
-import type { JournalSink } from "../../runner/kit/server-program.js";
+import type { JournalSink } from "../../runner/program/server-program.js";
 import { type Address, LOOPBACK, type TlsFiles, tlsFiles } from "../shared/typescript/listen.js";
 import { addConformanceService } from "./service.js";
 

@@ -14,7 +14,7 @@ import {
   ErrorSchema,
   type Error as Status,
 } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
-import type { JournalSink } from "../../runner/kit/server-program.js";
+import type { JournalSink } from "../../runner/program/server-program.js";
 import { fromMetadata, methodDefinition, serialize, toMetadata } from "../shared/typescript/grpc-js-messages.js";
 import { type HeaderList, STATUS_DETAILS_KEY } from "../shared/typescript/header-list.js";
 import { type Input, playReplyStream, playSingleReply, type ServerCall } from "../shared/typescript/script-player.js";

@@ -1,4 +1,4 @@
-import { runServerProgram } from "../../runner/kit/index.js";
+import { runServerProgram } from "../../runner/program/server-program.js";
 import { listenReference } from "../../runner/reference/server/index.js";
 
 await runServerProgram(listenReference);

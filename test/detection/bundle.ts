@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
 import { packageRoot } from "../../runner/input/package-root.js";
-import type { Role } from "../../runner/plan/implementation.js";
+import type { Role } from "../../runner/plan/implementations/implementation.js";
 import { NODE_BUNDLE } from "../../scripts/node-bundle.js";
 
 /** In `file`, given from the package root, the one place that reads `from` comes to read `to`. */

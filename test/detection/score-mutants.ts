@@ -1,5 +1,5 @@
 // Scores a runner on mutants of connect-es.
-import type { Role } from "../../runner/plan/implementation.js";
+import type { Role } from "../../runner/plan/implementations/implementation.js";
 import { Baseline } from "./baseline.js";
 import { bundle, type Patch } from "./bundle.js";
 import { applyMutant, type Mutant, mutantsOf } from "./mutator.js";

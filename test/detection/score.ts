@@ -1,7 +1,7 @@
 // The command behind `npm run detection`. docs/detection.md describes it.
 import { Argument, Command } from "commander";
-import { integer, repeatable } from "../../runner/cli/flags.js";
-import { Slots } from "../../runner/drive/slots.js";
+import { integer, repeatable } from "../../runner/cli/flags/shared.js";
+import { Slots } from "../../runner/session/scheduler/slots.js";
 import { FAULTS } from "./faults/index.js";
 import { type FaultScore, FaultScorer, scoreNamedCases } from "./score-faults.js";
 import { mutantJobs } from "./score-mutants.js";

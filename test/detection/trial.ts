@@ -5,9 +5,9 @@ import { join } from "node:path";
 import { execa } from "execa";
 import { parse, stringify } from "yaml";
 import { COMPRESSION_NAMES } from "../../runner/contract/encodings.js";
-import { HAS_SIGNALS, signalTree } from "../../runner/drive/kill.js";
 import { packageRoot } from "../../runner/input/package-root.js";
-import type { Role } from "../../runner/plan/implementation.js";
+import type { Role } from "../../runner/plan/implementations/implementation.js";
+import { HAS_SIGNALS, signalTree } from "../../runner/process/kill.js";
 
 export interface Runner {
   /** A command that takes connectconformance's flags. Left out, it is this checkout's, with `--strict`. */

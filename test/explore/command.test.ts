@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { packageRoot } from "../../runner/input/package-root.js";
-import { store } from "../service/project.js";
+import { store } from "../subjects/service/project.js";
 import { cli, judged, scratch } from "../support/cli.js";
 import { fixtureCommand, manifest } from "../support/programs.js";
 

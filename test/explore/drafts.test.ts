@@ -1,14 +1,14 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { AlikeWaivers } from "../../runner/explore/alike-waivers.js";
 import { demandOf } from "../../runner/explore/calls/demands.js";
-import { callTarget } from "../../runner/explore/calls/target.js";
-import { draftAt } from "../../runner/explore/exploration.js";
-import { suiteText } from "../../runner/explore/suite-text.js";
-import { combined, holds, simpler, weightOf } from "../../runner/explore/tree.js";
-import { YamlFile } from "../../runner/input/yaml-file.js";
-import { plainValue } from "../../runner/input/yaml-node.js";
-import { readSuite } from "../../runner/plan/suite-file.js";
+import { callTarget } from "../../runner/explore/calls/generator.js";
+import { suiteText } from "../../runner/explore/drafts/suite-text.js";
+import { combined, holds, simpler, weightOf } from "../../runner/explore/drafts/tree.js";
+import { AlikeWaivers } from "../../runner/explore/search/alike-waivers.js";
+import { draftAt } from "../../runner/explore/search/exploration.js";
+import { YamlFile } from "../../runner/input/yaml/yaml-file.js";
+import { plainValue } from "../../runner/input/yaml/yaml-node.js";
+import { readSuite } from "../../runner/plan/suites/suite-file.js";
 
 const target = callTarget("Mine", () => ({ cases: [], calls: new Map() }), {});
 const draftsOf = (seed, length) => Array.fromAsync({ length }, (_, index) => draftAt(target, seed, index));

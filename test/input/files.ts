@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll } from "vitest";
-import { YamlFile } from "../../runner/input/yaml-file.js";
+import { YamlFile } from "../../runner/input/yaml/yaml-file.js";
 
 export const folder = mkdtempSync(join(tmpdir(), "rpc-parity-input-"));
 afterAll(() => rmSync(folder, { recursive: true }));

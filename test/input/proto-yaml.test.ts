@@ -7,7 +7,7 @@ import { conformanceRegistry as registry } from "../../runner/contract/registry.
 import { ClientCompatRequestSchema as Request } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { UnaryRequestSchema } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
 import { InputError } from "../../runner/input/input-error.js";
-import { readMessage } from "../../runner/input/proto-yaml.js";
+import { readMessage } from "../../runner/input/protobuf/proto-yaml.js";
 import { yaml } from "./files.js";
 
 const read = (text, shorthand = false) => readMessage(yaml(text), Request, [], { registry, shorthand });

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { parseChecked } from "../../runner/input/checked-yaml.js";
 import { InputError } from "../../runner/input/input-error.js";
 import { didYouMean } from "../../runner/input/suggest.js";
-import { readYamlFile } from "../../runner/input/yaml-file.js";
-import { plainValue } from "../../runner/input/yaml-node.js";
+import { parseChecked } from "../../runner/input/yaml/checked-yaml.js";
+import { readYamlFile } from "../../runner/input/yaml/yaml-file.js";
+import { plainValue } from "../../runner/input/yaml/yaml-node.js";
 import { folder, saved, yaml } from "./files.js";
 
 describe("reading a file", () => {

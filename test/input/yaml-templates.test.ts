@@ -1,7 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
-import { plainValue } from "../../runner/input/yaml-node.js";
-import { expandTemplates } from "../../runner/input/yaml-templates.js";
+import { plainValue } from "../../runner/input/yaml/yaml-node.js";
+import { expandTemplates } from "../../runner/input/yaml/yaml-templates.js";
 import { yaml } from "./files.js";
 
 const expand = (text) => plainValue(expandTemplates(yaml(text)).root);

@@ -1,12 +1,12 @@
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { canonical } from "../../runner/judge/tree.js";
-import { readWaiverFile } from "../../runner/judge/waiver-file.js";
-import { describeRuns } from "../../runner/judge/where.js";
+import { describeRuns } from "../../runner/judge/findings/where.js";
+import { readWaiverFile } from "../../runner/judge/waivers/waiver-file.js";
+import { canonical } from "../../runner/recording/json-tree.js";
 import type { Json } from "../../runner/recording/observation.js";
 import { selects } from "../../runner/recording/waiver.js";
-import { waiverText } from "../../runner/report/waiver-text.js";
+import { waiverText } from "../../runner/report/common/waiver-text.js";
 import { scratch, writeFiles } from "../support/cli.js";
 import { EVERYWHERE, judgeRuns } from "./runs.js";
 

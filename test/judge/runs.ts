@@ -1,6 +1,6 @@
 // Hand-made recordings for the judge.
 import { TRANSPORTS } from "../../runner/contract/transports.js";
-import type { JudgeOptions } from "../../runner/judge/deviation.js";
+import type { JudgeOptions } from "../../runner/judge/findings/deviation.js";
 import { Judge } from "../../runner/judge/judge.js";
 import type { Call, HandlerJournal } from "../../runner/recording/observation.js";
 import type { CaseRecord, Coordinates, ScriptedCall } from "../../runner/recording/records.js";

@@ -1,7 +1,7 @@
 // A transport such as a framework might write: it calls the handlers directly, and serialises nothing.
 import { create } from "@bufbuild/protobuf";
 import { ConnectError, createContextValues, createHandlerContext } from "@connectrpc/connect";
-import { journalInterceptor } from "../../runner/kit/parity.js";
+import { journalInterceptor } from "../../runner/library/parity.js";
 
 /** With `careful`, it copies messages and hides unknown errors, as a wire does. */
 export function objectTransport({ careful }) {

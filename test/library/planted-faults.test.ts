@@ -2,7 +2,7 @@ import { create } from "@bufbuild/protobuf";
 import { ConnectError } from "@connectrpc/connect";
 import { metrics, trace } from "@opentelemetry/api";
 import { describe, expect, test } from "vitest";
-import { builtInTransports } from "../../runner/kit/parity.js";
+import { builtInTransports } from "../../runner/library/parity.js";
 import {
   Carrier,
   CreateOrderRequestSchema,

@@ -1,6 +1,6 @@
 // The example service, and ways to plant a fault in it on one transport.
 import { createClient } from "@connectrpc/connect";
-import { builtInTransports, checkParity } from "../../runner/kit/parity.js";
+import { builtInTransports, checkParity } from "../../runner/library/parity.js";
 import { ShopService } from "../../server-under-test/example-service/gen/shop/v1/shop_pb.js";
 import { clientInterceptors, interceptors, routes } from "../../server-under-test/example-service/routes.js";
 

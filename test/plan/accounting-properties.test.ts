@@ -2,14 +2,14 @@
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { planProject } from "../../runner/cli/selection.js";
 import { TRANSPORTS } from "../../runner/contract/transports.js";
 import { InputError } from "../../runner/input/input-error.js";
 import { Judge } from "../../runner/judge/judge.js";
-import { RunFilter } from "../../runner/plan/filter.js";
-import { readProject } from "../../runner/plan/project-config.js";
+import { readProject } from "../../runner/plan/config/project-config.js";
+import { RunFilter } from "../../runner/plan/runs/filter.js";
 import type { PlannedCase } from "../../runner/recording/records.js";
-import { planScenarios } from "../../runner/service/plan/run-plan.js";
+import { planProject } from "../../runner/subjects/selection.js";
+import { planScenarios } from "../../runner/subjects/service/scenarios/run-plan.js";
 import { scratch, writeFiles } from "../support/cli.js";
 
 const SETTINGS = { seed: 7, numRuns: 40 };

@@ -1,6 +1,6 @@
 // All that a user wrote or selected is judged, skipped with a reason, or refused.
 import { describe, expect, test } from "vitest";
-import { store } from "../service/project.js";
+import { store } from "../subjects/service/project.js";
 import { cli, judged, scratch, writeFiles } from "../support/cli.js";
 import { fixtureCommand, suiteOf } from "../support/programs.js";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { readFeatureFile, readFeatures } from "../../runner/plan/features.js";
-import { configWarnings, expandConfig } from "../../runner/plan/settings.js";
+import { readFeatureFile, readFeatures } from "../../runner/plan/implementations/features.js";
+import { configWarnings, expandConfig } from "../../runner/plan/implementations/settings.js";
 import { saved, yaml } from "../input/files.js";
 
 const settings = (text) => expandConfig(readFeatures(yaml(text)));

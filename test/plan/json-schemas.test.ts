@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { z } from "zod";
-import { readYamlFile } from "../../runner/input/yaml-file.js";
-import { plainValue } from "../../runner/input/yaml-node.js";
-import { builtInSuites } from "../../runner/plan/built-in-suites.js";
+import { readYamlFile } from "../../runner/input/yaml/yaml-file.js";
+import { plainValue } from "../../runner/input/yaml/yaml-node.js";
+import { builtInSuites } from "../../runner/plan/suites/built-in-suites.js";
 
 const schema = (kind) => z.fromJSONSchema(JSON.parse(readFileSync(`dist/schemas/${kind}.json`, "utf8")));
 

@@ -1,8 +1,8 @@
 import { fromBinary } from "@bufbuild/protobuf";
 import { expect, test } from "vitest";
 import { ClientCompatRequestSchema } from "../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
-import { scriptedCase } from "../../runner/plan/scripted-case.js";
-import { readSuite } from "../../runner/plan/suite-file.js";
+import { scriptedCase } from "../../runner/plan/suites/scripted-case.js";
+import { readSuite } from "../../runner/plan/suites/suite-file.js";
 import { yaml } from "../input/files.js";
 
 const answering = (definition) => `requestMessages: [{responseDefinition: ${definition}}]`;

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { conformanceRegistry } from "../../runner/contract/registry.js";
 import { Axis } from "../../runner/gen/rpcparity/v1/case_pb.js";
 import { Level } from "../../runner/gen/rpcparity/v1/wire_pb.js";
-import { readSuite, readSuites } from "../../runner/plan/suite-file.js";
+import { readSuite, readSuites } from "../../runner/plan/suites/suite-file.js";
 import { saved, yaml } from "../input/files.js";
 
 const read = (text, options) => readSuite(yaml(text), options).definition;

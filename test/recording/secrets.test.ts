@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { Secrets } from "../../runner/recording/secrets.js";
-import { UserData } from "../../runner/recording/user-data.js";
+import { Secrets } from "../../runner/recording/secrets/secrets.js";
+import { UserData } from "../../runner/recording/secrets/user-data.js";
 
 const LABEL = /<secret \d+>/g;
 const SPAN = { name: "s", kind: "server", events: [], status: { code: "ok", message: "" }, parent: null };

@@ -1,9 +1,9 @@
 import { create, toBinary } from "@bufbuild/protobuf";
 import { describe, expect, it } from "vitest";
+import { Code, Compression, InputEnd } from "../../client-under-test/connect-es/kit.js";
 import { UnaryRequestSchema } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
-import { Code, Compression, InputEnd } from "../../runner/kit/index.js";
 import { encodeEnvelope } from "../../runner/wire/envelope.js";
-import { TextBodyDecoder } from "../../runner/wire/grpc-web/text.js";
+import { TextBodyDecoder } from "../../runner/wire/protocols/grpc-web/text.js";
 import {
   checksOf,
   data,

@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import http from "node:http";
 import http2 from "node:http2";
 import { describe, expect, it } from "vitest";
+import { Code } from "../../client-under-test/connect-es/kit.js";
 import { Level } from "../../runner/gen/rpcparity/v1/wire_pb.js";
-import { Code } from "../../runner/kit/index.js";
 import { CHECKS } from "../../runner/wire/checks.js";
 import {
   CONNECT,

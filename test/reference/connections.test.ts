@@ -2,7 +2,7 @@ import http from "node:http";
 import http2 from "node:http2";
 import net from "node:net";
 import { describe, expect, it } from "vitest";
-import { Code } from "../../runner/kit/index.js";
+import { Code } from "../../client-under-test/connect-es/kit.js";
 import { IDLE_MS } from "../../runner/reference/client/origin.js";
 import { callAt, listen, referencePair } from "./support.js";
 

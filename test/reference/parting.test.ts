@@ -1,7 +1,7 @@
 import { BoundSocket } from "node:net";
 import { expect, test, vi } from "vitest";
+import * as kit from "../../client-under-test/connect-es/kit.js";
 import { Parting } from "../../runner/gen/rpcparity/v1/wire_pb.js";
-import * as kit from "../../runner/kit/index.js";
 import { callAt, referencePair } from "./support.js";
 
 // Linux picks among some 7,000 ports at random, so this many tries would all but surely meet one that is free.

@@ -4,9 +4,9 @@ import http2 from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { describe, expect, it } from "vitest";
+import { Code, InputEnd } from "../../client-under-test/connect-es/kit.js";
 import { makeCredentials } from "../../runner/contract/certificates.js";
 import { ClientCertificate, CutKind, HoldUntil, ServerScriptSchema } from "../../runner/gen/rpcparity/v1/wire_pb.js";
-import { Code, InputEnd } from "../../runner/kit/index.js";
 import { encodeEnvelope } from "../../runner/wire/envelope.js";
 import {
   callAt,

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { create, toBinary } from "@bufbuild/protobuf";
 import { anyPack } from "@bufbuild/protobuf/wkt";
 import { afterAll } from "vitest";
+import * as kit from "../../client-under-test/connect-es/kit.js";
 import { ServerScriptSchema } from "../../runner/gen/rpcparity/v1/wire_pb.js";
-import * as kit from "../../runner/kit/index.js";
 import { invokeReference } from "../../runner/reference/client/index.js";
 import { startReferenceServer } from "../../runner/reference/server/index.js";
 

@@ -3,11 +3,11 @@ import * as fc from "fast-check";
 import { marked } from "marked";
 import { describe, expect, test } from "vitest";
 import { annotations } from "../../runner/report/annotations.js";
+import { repeatCommand } from "../../runner/report/common/repeat-command.js";
+import { inert } from "../../runner/report/common/text.js";
 import { junitReport } from "../../runner/report/junit.js";
-import { markdownReport, SUMMARY_BYTES } from "../../runner/report/markdown.js";
-import { plain } from "../../runner/report/markdown-text.js";
-import { repeatCommand } from "../../runner/report/repeat-command.js";
-import { inert } from "../../runner/report/text.js";
+import { markdownReport, SUMMARY_BYTES } from "../../runner/report/markdown/markdown.js";
+import { plain } from "../../runner/report/markdown/markdown-text.js";
 import { shownText, workflowCommands, xmlElements } from "./readers.js";
 import { largeReport, type Made, madeReport } from "./reports.js";
 

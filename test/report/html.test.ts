@@ -1,7 +1,7 @@
 import { readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { htmlReport } from "../../runner/report/html.js";
+import { htmlReport } from "../../runner/report/html/html.js";
 import { cli, judged, scratch, writeFiles } from "../support/cli.js";
 import { PLANTED, plantedProject, suiteOf } from "../support/programs.js";
 import { openPage } from "./readers.js";

@@ -4,7 +4,7 @@ import { Judge } from "../../runner/judge/judge.js";
 import { FORMAT, FORMAT_VERSION, type Header } from "../../runner/recording/header.js";
 import type { Attempt, Coordinates, RunRecord } from "../../runner/recording/records.js";
 import type { Waiver } from "../../runner/recording/waiver.js";
-import type { Report } from "../../runner/report/report.js";
+import type { Report } from "../../runner/report/common/report.js";
 
 export interface Made {
   caseCount?: number;

@@ -2,10 +2,10 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Code } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { packBytes } from "../../runner/wire/any.js";
-import * as connect from "../../runner/wire/connect/end-frame.js";
-import { parseErrorBody } from "../../runner/wire/connect/status.js";
-import * as grpc from "../../runner/wire/grpc/status.js";
-import * as web from "../../runner/wire/grpc-web/end-frame.js";
+import * as connect from "../../runner/wire/protocols/connect/end-frame.js";
+import { parseErrorBody } from "../../runner/wire/protocols/connect/status.js";
+import * as grpc from "../../runner/wire/protocols/grpc/status.js";
+import * as web from "../../runner/wire/protocols/grpc-web/end-frame.js";
 import { bytes, parsed, SEEDED } from "./support.js";
 
 const statuses = fc.record(

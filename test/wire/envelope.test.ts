@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Code } from "../../runner/gen/connectrpc/conformance/v1/config_pb.js";
 import { EnvelopeDecoder, encodeEnvelope } from "../../runner/wire/envelope.js";
-import { encodeText, TextBodyDecoder } from "../../runner/wire/grpc-web/text.js";
+import { encodeText, TextBodyDecoder } from "../../runner/wire/protocols/grpc-web/text.js";
 import { bytes, SEEDED, thrown } from "./support.js";
 
 const envelopes = fc.array(fc.record({ flags: fc.nat(255), data: bytes(20) }, { noNullPrototype: true }), {

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, it } from "vitest";
-import * as connect from "../../runner/wire/connect/timeout.js";
-import * as grpc from "../../runner/wire/grpc/timeout.js";
+import * as connect from "../../runner/wire/protocols/connect/timeout.js";
+import * as grpc from "../../runner/wire/protocols/grpc/timeout.js";
 import { SEEDED } from "./support.js";
 
 const timeouts = fc.oneof(fc.nat(5000), fc.integer({ min: 99_999_990, max: 100_000_010 }), fc.nat(2 ** 32 - 1));

@@ -9,7 +9,7 @@ import {
   ClientCompatRequestSchema,
   ClientResponseResultSchema,
 } from "../../../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
-import { runClientProgram } from "../../../runner/kit/client-program.js";
+import { runClientProgram } from "../../../runner/program/client-program.js";
 import { listenOnLoopback } from "../../../server-under-test/shared/typescript/listen.js";
 import type { PageGlobals, PageSettings } from "./browser-page.js";
 import { authority } from "./server-address.js";

@@ -1,8 +1,8 @@
 // What the specifications and the contract demand for a generated call, and which calls they leave out altogether.
 import { CLIENT_RECEIVE_LIMIT, SERVER_RECEIVE_LIMIT } from "../../contract/constants.js";
 import type { Level } from "../../recording/records.js";
-import { blockSize, isValid, type Line, linesOf } from "../metadata.js";
-import { byteCount, type Text, wholeText } from "../values.js";
+import { blockSize, isValid, type Line, linesOf } from "../drafts/metadata.js";
+import { byteCount, type Text, wholeText } from "../drafts/values.js";
 import { type CallDraft, ENDINGS, type Messages, SHORTEST_TIMEOUT_MS, shapeOf } from "./draft.js";
 
 /** gRPC suggests a limit of 8 KiB on a block of headers, and HTTP libraries commonly stop at 100 lines. */

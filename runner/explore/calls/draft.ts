@@ -13,7 +13,7 @@ import {
   type Text,
   unicodeText,
   weighted,
-} from "../values.js";
+} from "../drafts/values.js";
 
 const SHAPES = ["unary", "server-stream", "client-stream", "half-duplex", "full-duplex"] as const;
 export const AXES = ["none", "codec", "compression"] as const;

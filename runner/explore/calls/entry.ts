@@ -1,9 +1,9 @@
 // A generated call, as a case of a suite file.
 import { ConformancePayloadSchema, HeaderSchema } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import type { Json, JsonObject } from "../../recording/observation.js";
-import { writtenMetadata } from "../metadata.js";
-import { plain } from "../tree.js";
-import { writtenBytes, writtenText } from "../values.js";
+import { writtenMetadata } from "../drafts/metadata.js";
+import { plain } from "../drafts/tree.js";
+import { writtenBytes, writtenText } from "../drafts/values.js";
 import { demandOf, sizesOf } from "./demands.js";
 import { AXES, type CallDraft, CODES, ENDINGS, type Messages, shapeOf } from "./draft.js";
 

@@ -1,7 +1,7 @@
 import { compilePattern } from "../../input/pattern.js";
-import { caseName } from "../../plan/scripted-case.js";
-import { hasRawResponse } from "../../plan/suite/raw-response.js";
-import type { Suite } from "../../plan/suite-file.js";
+import { hasRawResponse } from "../../plan/suites/raw-response.js";
+import { caseName } from "../../plan/suites/scripted-case.js";
+import type { Suite } from "../../plan/suites/suite-file.js";
 import type { Waiver } from "../../recording/waiver.js";
 
 /**

@@ -16,7 +16,7 @@ import {
   wholeText,
   writtenBytes,
   writtenText,
-} from "../values.js";
+} from "../drafts/values.js";
 
 /** How to make up one type of value, and how to write what was made up or has shrunk from it. */
 export interface Kind<Draft = unknown> {

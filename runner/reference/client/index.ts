@@ -1,6 +1,6 @@
 import { OWN_CONNECTION_HEADER, SERVER_RECEIVE_LIMIT, SERVER_SCRIPT_HEADER } from "../../contract/constants.js";
 import { Code, HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
-import type { Invoke } from "../../kit/client-program.js";
+import type { Invoke } from "../../program/client-program.js";
 import { CallFailure } from "../../wire/status.js";
 import { awaitTurn } from "./admission.js";
 import { Call } from "./call.js";

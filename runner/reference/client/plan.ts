@@ -12,9 +12,16 @@ import {
 import { packedTypeName } from "../../wire/any.js";
 import { CODEC_NAMES, type CodecName, decodeMessage, encodeMessage } from "../../wire/codec.js";
 import { COMPRESSION_NAMES, loadCompressor } from "../../wire/compression/index.js";
-import { encodeQuery } from "../../wire/connect/query.js";
-import { CONNECT_UNARY, CONNECT_VERSION_HEADER, type Dialect, dialectOf, GRPC, GRPC_WEB } from "../../wire/dialect.js";
 import { type Fields, fieldsOfList } from "../../wire/fields.js";
+import { encodeQuery } from "../../wire/protocols/connect/query.js";
+import {
+  CONNECT_UNARY,
+  CONNECT_VERSION_HEADER,
+  type Dialect,
+  dialectOf,
+  GRPC,
+  GRPC_WEB,
+} from "../../wire/protocols/dialect.js";
 import { frameMessage } from "../body-writer.js";
 import { methodAt, takesOneRequest } from "../methods.js";
 import { rawBody, rawContents } from "../raw-body.js";

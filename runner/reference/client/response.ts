@@ -3,7 +3,8 @@
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type Complain, quote } from "../../wire/checks.js";
 import { type Compressor, isKnownCompression, loadCompressor } from "../../wire/compression/index.js";
-import { parseErrorBody } from "../../wire/connect/status.js";
+import { checkBinaryFields, type Fields, firstValue, listElements } from "../../wire/fields.js";
+import { parseErrorBody } from "../../wire/protocols/connect/status.js";
 import {
   CONNECT_STREAM,
   CONNECT_TRAILER_PREFIX,
@@ -12,9 +13,8 @@ import {
   GRPC,
   GRPC_WEB,
   parseContentType,
-} from "../../wire/dialect.js";
-import { checkBinaryFields, type Fields, firstValue, listElements } from "../../wire/fields.js";
-import { hasStatus, parseStatus } from "../../wire/grpc/status.js";
+} from "../../wire/protocols/dialect.js";
+import { hasStatus, parseStatus } from "../../wire/protocols/grpc/status.js";
 import { CallFailure, type Status, statusOfHttp, Violation } from "../../wire/status.js";
 import { type Frame, FrameReader, readBareBody } from "../body-reader.js";
 import { MAX_BODY_BYTES } from "../limits.js";

@@ -6,9 +6,9 @@ import type { ConformancePayloadSchema } from "../../gen/connectrpc/conformance/
 import { InputEnd, type Journal } from "../../gen/rpcparity/v1/journal_pb.js";
 import { packBytes } from "../../wire/any.js";
 import { type CodecName, decodeMessage, encodeMessage } from "../../wire/codec.js";
-import { messageOfQuery } from "../../wire/connect/query.js";
-import { CONNECT_UNARY, type Dialect } from "../../wire/dialect.js";
 import type { Fields } from "../../wire/fields.js";
+import { messageOfQuery } from "../../wire/protocols/connect/query.js";
+import { CONNECT_UNARY, type Dialect } from "../../wire/protocols/dialect.js";
 import { CallFailure } from "../../wire/status.js";
 import { type BodyFormat, bareFrame, type Frame, FrameReader, readBareBody } from "../body-reader.js";
 import { Latch } from "../latch.js";

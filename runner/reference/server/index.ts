@@ -3,7 +3,7 @@ import { type AddressInfo, connect, type Server, type Socket } from "node:net";
 import type { TlsOptions } from "node:tls";
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { ServerCompatRequest } from "../../gen/connectrpc/conformance/v1/server_compat_pb.js";
-import type { JournalSink, Listen } from "../../kit/server-program.js";
+import type { JournalSink, Listen } from "../../program/server-program.js";
 import { MAX_BODY_BYTES, TLS_CURVES } from "../limits.js";
 import { isPreflight, preflightFields, withCors } from "./cors.js";
 import type { ServerExchange } from "./exchange.js";

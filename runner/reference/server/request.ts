@@ -4,9 +4,9 @@ import { SERVER_SCRIPT_HEADER } from "../../contract/constants.js";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type ServerScript, ServerScriptSchema } from "../../gen/rpcparity/v1/wire_pb.js";
 import { isKnownCompression } from "../../wire/compression/index.js";
-import { parseQuery } from "../../wire/connect/query.js";
-import { CONNECT_UNARY, type ContentType, parseContentType } from "../../wire/dialect.js";
 import { type Fields, firstValue, listElements } from "../../wire/fields.js";
+import { parseQuery } from "../../wire/protocols/connect/query.js";
+import { CONNECT_UNARY, type ContentType, parseContentType } from "../../wire/protocols/dialect.js";
 import { CallFailure } from "../../wire/status.js";
 import type { RequestHead } from "./exchange.js";
 

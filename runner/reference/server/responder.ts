@@ -4,11 +4,11 @@ import type { RawHTTPResponse } from "../../gen/connectrpc/conformance/v1/servic
 import { CutKind, type ServerScript } from "../../gen/rpcparity/v1/wire_pb.js";
 import type { CodecName } from "../../wire/codec.js";
 import { type Compressor, SUPPORTED_COMPRESSIONS } from "../../wire/compression/index.js";
-import { encodeStatus as encodeConnectError, httpStatusOf } from "../../wire/connect/status.js";
-import { CONNECT_TRAILER_PREFIX, CONNECT_UNARY, type Dialect, GRPC, GRPC_WEB } from "../../wire/dialect.js";
 import { encodeEnvelope } from "../../wire/envelope.js";
 import { type Fields, fieldsOfList, firstValue } from "../../wire/fields.js";
-import { encodeStatus } from "../../wire/grpc/status.js";
+import { encodeStatus as encodeConnectError, httpStatusOf } from "../../wire/protocols/connect/status.js";
+import { CONNECT_TRAILER_PREFIX, CONNECT_UNARY, type Dialect, GRPC, GRPC_WEB } from "../../wire/protocols/dialect.js";
+import { encodeStatus } from "../../wire/protocols/grpc/status.js";
 import type { Status } from "../../wire/status.js";
 import { BodyWriter, frameMessage } from "../body-writer.js";
 import { rawBody } from "../raw-body.js";

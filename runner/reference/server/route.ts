@@ -1,7 +1,7 @@
 import type { DescMethod } from "@bufbuild/protobuf";
 import { type CodecName, isCodec } from "../../wire/codec.js";
-import { type Dialect, dialectOf, GRPC_WEB } from "../../wire/dialect.js";
 import { firstValue } from "../../wire/fields.js";
+import { type Dialect, dialectOf, GRPC_WEB } from "../../wire/protocols/dialect.js";
 import { methodAt } from "../methods.js";
 import type { RequestHead } from "./exchange.js";
 import type { Declared } from "./request.js";

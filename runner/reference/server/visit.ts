@@ -7,7 +7,7 @@ import { RestMeter } from "../../contract/running-time.js";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type Journal, JournalSchema, RestSchema } from "../../gen/rpcparity/v1/journal_pb.js";
 import { HeaderFieldSchema, Parting } from "../../gen/rpcparity/v1/wire_pb.js";
-import type { JournalSink } from "../../kit/server-program.js";
+import type { JournalSink } from "../../program/server-program.js";
 import { quote } from "../../wire/checks.js";
 import { isKnownCompression, loadCompressor, SUPPORTED_COMPRESSIONS } from "../../wire/compression/index.js";
 import { type Fields, firstValue, listOfFields } from "../../wire/fields.js";

@@ -3,7 +3,7 @@ import type { Any } from "@bufbuild/protobuf/wkt";
 import { ATTEMPT_HEADER, REPEAT_HEADER } from "../../../runner/contract/constants.js";
 import { RestMeter } from "../../../runner/contract/running-time.js";
 import { type InputEnd, type Journal, JournalSchema, RestSchema } from "../../../runner/gen/rpcparity/v1/journal_pb.js";
-import type { JournalSink } from "../../../runner/kit/server-program.js";
+import type { JournalSink } from "../../../runner/program/server-program.js";
 import { firstValue, type HeaderList } from "./header-list.js";
 
 /** Notes what one handler sees, from its start to its end. */

@@ -12,7 +12,7 @@ import {
   type UnaryResponseDefinition,
 } from "../../../runner/gen/connectrpc/conformance/v1/service_pb.js";
 import { InputEnd } from "../../../runner/gen/rpcparity/v1/journal_pb.js";
-import type { JournalSink } from "../../../runner/kit/server-program.js";
+import type { JournalSink } from "../../../runner/program/server-program.js";
 import { firstValue, type HeaderList } from "./header-list.js";
 import { JournalKeeper } from "./journal-keeper.js";
 import { pause } from "./pause.js";

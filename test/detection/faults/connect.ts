@@ -9,7 +9,7 @@ export const CONNECT: Fault[] = inArea("Connect", [
   },
   ...onBothSides({
     name: "refuses a content type with parameters",
-    patches: [[`${WIRE}/dialect.ts`, "\\s*(?:;|$)/", "$/"]],
+    patches: [[`${WIRE}/protocols/dialect.ts`, "\\s*(?:;|$)/", "$/"]],
     finding: { case: "**/charset", path: "error" },
     features: "wide",
   }),
@@ -18,7 +18,7 @@ export const CONNECT: Fault[] = inArea("Connect", [
     name: "misreads - and _ in the base64 of a GET",
     patches: [
       before(
-        `${WIRE}/connect/query.ts`,
+        `${WIRE}/protocols/connect/query.ts`,
         "return message === undefined",
         'if (message && isBase64Query(parameters)) return Buffer.from(message.replace(/[-_]/g, ""), "base64");',
       ),
@@ -40,14 +40,18 @@ export const CONNECT: Fault[] = inArea("Connect", [
   {
     side: "server",
     name: "sends resource_exhausted with HTTP status 503",
-    patches: [[`${WIRE}/connect/status.ts`, "403, 429,", "403, 503,"]],
+    patches: [[`${WIRE}/protocols/connect/status.ts`, "403, 429,", "403, 503,"]],
     finding: { case: "**/resource-exhausted", path: "httpStatus" },
   },
   {
     side: "client",
     name: "uses the standard base64 alphabet in a GET",
     patches: [
-      [`${WIRE}/connect/query.ts`, 'message.toString("base64url")', 'encodeURIComponent(message.toString("base64"))'],
+      [
+        `${WIRE}/protocols/connect/query.ts`,
+        'message.toString("base64url")',
+        'encodeURIComponent(message.toString("base64"))',
+      ],
     ],
     finding: { case: "GET Calls/url-unsafe-bytes", path: "wire.connect-get-base64" },
   },
@@ -56,7 +60,7 @@ export const CONNECT: Fault[] = inArea("Connect", [
     name: "leaves + unescaped in the JSON of a GET",
     patches: [
       [
-        `${WIRE}/connect/query.ts`,
+        `${WIRE}/protocols/connect/query.ts`,
         "encodeURIComponent(message.toString())",
         'encodeURIComponent(message.toString()).replaceAll("%2B", "+")',
       ],

@@ -10,13 +10,13 @@ export const DEADLINES: Fault[] = inArea("Deadlines", [
   {
     side: "server",
     name: "reads minutes as milliseconds",
-    patches: [[`${WIRE}/grpc/timeout.ts`, "M: 60e9", "M: 1e6"]],
+    patches: [[`${WIRE}/protocols/grpc/timeout.ts`, "M: 60e9", "M: 1e6"]],
     finding: { case: "Server Deadlines/grpc/read/3M", path: "timeout" },
   },
   {
     side: "server",
     name: "reads hours as minutes",
-    patches: [[`${WIRE}/grpc/timeout.ts`, "H: 3600e9", "H: 60e9"]],
+    patches: [[`${WIRE}/protocols/grpc/timeout.ts`, "H: 3600e9", "H: 60e9"]],
     finding: { case: "Server Deadlines/grpc/read/2H", path: "timeout" },
   },
   {
@@ -41,20 +41,20 @@ export const DEADLINES: Fault[] = inArea("Deadlines", [
   {
     side: "server",
     name: "refuses a Connect timeout of nine digits",
-    patches: [[`${WIRE}/connect/timeout.ts`, "{1,10}", "{1,8}"]],
+    patches: [[`${WIRE}/protocols/connect/timeout.ts`, "{1,10}", "{1,8}"]],
     finding: { case: "Deadline Values/**", path: "error" },
   },
   {
     side: "client",
     name: "writes more than eight digits in grpc-timeout",
-    patches: [[`${WIRE}/grpc/timeout.ts`, "ms <= MAX_VALUE", "true"]],
+    patches: [[`${WIRE}/protocols/grpc/timeout.ts`, "ms <= MAX_VALUE", "true"]],
     finding: { case: "Deadline Values/**", path: "wire.timeout-syntax" },
     report: "https://github.com/JuliaIO/gRPCClient.jl/pull/118",
   },
   {
     side: "client",
     name: "cuts a gRPC timeout down to whole seconds",
-    patches: [[`${WIRE}/grpc/timeout.ts`, "ms <= MAX_VALUE", "ms < 1000"]],
+    patches: [[`${WIRE}/protocols/grpc/timeout.ts`, "ms <= MAX_VALUE", "ms < 1000"]],
     finding: { case: "Deadline Values/**", path: "timeout" },
     report: "https://github.com/elixir-grpc/grpc/pull/574",
   },

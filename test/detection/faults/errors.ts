@@ -4,7 +4,7 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
   {
     side: "server",
     name: "leaves % unescaped",
-    patches: [[`${WIRE}/grpc/status.ts`, "[^ -$&-~]+", "[^ -~]+"]],
+    patches: [[`${WIRE}/protocols/grpc/status.ts`, "[^ -$&-~]+", "[^ -~]+"]],
     finding: { case: "Error Contents/**/percent-signs", path: "wire.grpc-message-encoding" },
     report: "https://github.com/grpc/grpc-rust/pull/2107",
   },
@@ -13,7 +13,7 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
     name: "leaves non-ASCII text unescaped",
     patches: [
       [
-        `${WIRE}/grpc/status.ts`,
+        `${WIRE}/protocols/grpc/status.ts`,
         "[encodeMessage(status.message)]",
         "[encodeMessage(status.message).replace(/%[89A-F]./g, decodePercent)]",
       ],
@@ -26,7 +26,7 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
     name: "lets outer spaces be lost",
     patches: [
       [
-        `${WIRE}/grpc/status.ts`,
+        `${WIRE}/protocols/grpc/status.ts`,
         "[encodeMessage(status.message)]",
         '[encodeMessage(status.message.replace(/^ +| +$/g, ""))]',
       ],
@@ -36,7 +36,7 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
   {
     side: "server",
     name: "escapes each half of an astral character by itself",
-    patches: [[`${WIRE}/grpc/status.ts`, "[^ -$&-~]+", "[^ -$&-~]"]],
+    patches: [[`${WIRE}/protocols/grpc/status.ts`, "[^ -$&-~]+", "[^ -$&-~]"]],
     finding: { case: "Error Contents/**/astral-characters", path: "error.message" },
   },
   {
@@ -48,7 +48,7 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
   {
     side: "client",
     name: "never decodes grpc-message",
-    patches: [[`${WIRE}/grpc/status.ts`, "asText(decodePercent(text))", "text"]],
+    patches: [[`${WIRE}/protocols/grpc/status.ts`, "asText(decodePercent(text))", "text"]],
     finding: { case: "Errors/**", path: "error.message" },
     report: "https://github.com/apache/pekko-grpc/pull/869",
   },
@@ -57,7 +57,7 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
     name: "leaves escapes of reserved characters undecoded",
     patches: [
       [
-        `${WIRE}/grpc/status.ts`,
+        `${WIRE}/protocols/grpc/status.ts`,
         "asText(decodePercent(text))",
         'asText(decodePercent(text.replace(/%(?=2[346BCF]|3[ABDF]|40)/gi, "%25")))',
       ],
@@ -67,7 +67,7 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
   {
     side: "client",
     name: "throws on a malformed escape",
-    patches: [[`${WIRE}/grpc/status.ts`, "asText(decodePercent(text))", "decodeURIComponent(text)"]],
+    patches: [[`${WIRE}/protocols/grpc/status.ts`, "asText(decodePercent(text))", "decodeURIComponent(text)"]],
     finding: { case: "Error Encodings/*/malformed-message/*", path: "outcome" },
     report: "https://github.com/grpc/grpc-node/issues/2209",
   },
@@ -75,7 +75,11 @@ export const ERROR_TEXT: Fault[] = inArea("Error text", [
     side: "client",
     name: "reads + as a space",
     patches: [
-      [`${WIRE}/grpc/status.ts`, "asText(decodePercent(text))", 'asText(decodePercent(text.replaceAll("+", " ")))'],
+      [
+        `${WIRE}/protocols/grpc/status.ts`,
+        "asText(decodePercent(text))",
+        'asText(decodePercent(text.replaceAll("+", " ")))',
+      ],
     ],
     finding: { case: "Error Contents/**/reserved-characters", path: "error.message" },
   },
@@ -103,7 +107,7 @@ export const ERROR_DETAILS: Fault[] = inArea("Error details", [
   {
     side: "server",
     name: "pads the value of a Connect detail",
-    patches: [[`${WIRE}/connect/status.ts`, "encodeBase64(value)", 'Buffer.from(value).toString("base64")']],
+    patches: [[`${WIRE}/protocols/connect/status.ts`, "encodeBase64(value)", 'Buffer.from(value).toString("base64")']],
     finding: { case: "Errors/**", path: "wire.connect-detail-value" },
   },
   {
@@ -130,7 +134,11 @@ export const ERROR_DETAILS: Fault[] = inArea("Error details", [
     side: "client",
     name: "drops gRPC details whose base64 is padded",
     patches: [
-      before(`${WIRE}/grpc/status.ts`, "const reader = new BinaryReader", 'if (text.endsWith("=")) return undefined;'),
+      before(
+        `${WIRE}/protocols/grpc/status.ts`,
+        "const reader = new BinaryReader",
+        'if (text.endsWith("=")) return undefined;',
+      ),
     ],
     finding: { case: "Error Encodings/**/padded-details", path: "error.details" },
   },

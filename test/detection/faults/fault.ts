@@ -1,4 +1,4 @@
-import type { Role } from "../../../runner/plan/implementation.js";
+import type { Role } from "../../../runner/plan/implementations/implementation.js";
 import type { Patch } from "../bundle.js";
 import type { Features } from "../trial.js";
 

@@ -55,7 +55,7 @@ export const FRAMING: Fault[] = inArea("Framing", [
     name: "takes a missing grpc-status for success",
     patches: [
       [
-        `${WIRE}/grpc/status.ts`,
+        `${WIRE}/protocols/grpc/status.ts`,
         "if (code === 0) return undefined;",
         "if (code === 0 || codes.length === 0) return undefined;",
       ],

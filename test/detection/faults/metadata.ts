@@ -111,14 +111,14 @@ export const METADATA: Fault[] = inArea("Metadata", [
   {
     side: "client",
     name: "cuts a gRPC-Web trailer at its second colon",
-    patches: [[`${WIRE}/grpc-web/end-frame.ts`, "line.slice(colon + 1)", 'line.split(":")[1]']],
+    patches: [[`${WIRE}/protocols/grpc-web/end-frame.ts`, "line.slice(colon + 1)", 'line.split(":")[1]']],
     finding: { case: "Metadata Values/**/colons-and-spaces", path: "trailers" },
     report: "https://github.com/timostamm/protobuf-ts/issues/166",
   },
   {
     side: "client",
     name: "needs a space after the colon of a gRPC-Web trailer",
-    patches: [[`${WIRE}/grpc-web/end-frame.ts`, 'line.indexOf(":")', 'line.indexOf(": ")']],
+    patches: [[`${WIRE}/protocols/grpc-web/end-frame.ts`, 'line.indexOf(":")', 'line.indexOf(": ")']],
     finding: { case: "Response Metadata Forms/**/optional-spaces", path: "error" },
     report: "https://github.com/improbable-eng/js-browser-headers/issues/14",
   },
@@ -127,7 +127,7 @@ export const METADATA: Fault[] = inArea("Metadata", [
     name: "keeps the space after the colon of a gRPC-Web trailer",
     patches: [
       [
-        `${WIRE}/grpc-web/end-frame.ts`,
+        `${WIRE}/protocols/grpc-web/end-frame.ts`,
         "addField(trailers, name, value)",
         "addField(trailers, name, line.slice(colon + 1))",
       ],

@@ -101,7 +101,7 @@ export const ACROSS_TRANSPORTS: Fault[] = inArea("Across transports", [
     name: "drops an empty text trailer on gRPC-Web alone",
     patches: [
       before(
-        `${WIRE}/grpc-web/end-frame.ts`,
+        `${WIRE}/protocols/grpc-web/end-frame.ts`,
         "addField(trailers, name, value);",
         'if (value === "" && !name.endsWith("-bin")) return;',
       ),
@@ -116,7 +116,7 @@ export const THE_RUN: Fault[] = inArea("The run itself", [
     name: "crashes when it is told to stop",
     patches: [
       before(
-        "runner/kit/server-program.ts",
+        "runner/program/server-program.ts",
         "const sink:",
         'process.on("SIGTERM", () => { throw new Error("planted"); });',
       ),
@@ -126,7 +126,7 @@ export const THE_RUN: Fault[] = inArea("The run itself", [
   {
     side: "client",
     name: "exits with status 0 before its last call",
-    patches: [before("runner/kit/client-program.ts", "if (++started %", "if (started === 200) break;")],
+    patches: [before("runner/program/client-program.ts", "if (++started %", "if (started === 200) break;")],
     finding: { path: "exited with code 0" },
   },
 ]);

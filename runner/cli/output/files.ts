@@ -1,0 +1,99 @@
+// The files that a command writes.
+import { accessSync, constants, createWriteStream, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { descriptorOf } from "../../input/file-identity.js";
+import { InputError } from "../../input/input-error.js";
+import { causeOf } from "../../input/system-error.js";
+import { noteOutput, outputTarget } from "../../input/used-files.js";
+import type { Report } from "../../report/common/report.js";
+import type { OutputFlags } from "../flags/shared.js";
+import { printTo } from "./standard-output.js";
+
+type Render = (report: Report) => Iterable<string>;
+
+const FORMATS: Record<keyof OutputFlags, () => Promise<Render>> = {
+  reportJson: async () => (await import("../../report/json.js")).jsonReport,
+  junit: async () => (await import("../../report/junit.js")).junitReport,
+  html: async () => (await import("../../report/html/html.js")).htmlReport,
+  markdown: async () => (await import("../../report/markdown/markdown.js")).markdownReport,
+};
+
+function requested(flags: OutputFlags): { path: string; load: () => Promise<Render> }[] {
+  return Object.entries(FORMATS).flatMap(([flag, load]) => {
+    const path = flags[flag as keyof OutputFlags];
+    return path === undefined ? [] : [{ path, load }];
+  });
+}
+
+/** Refuses, before anything runs, a path that cannot be written. From here on, none of these files can be read. */
+export function checkOutputs(flags: OutputFlags & { record?: string }): void {
+  for (const { path } of requested(flags)) checkOutput(path);
+  if (flags.record !== undefined) checkOutput(flags.record);
+}
+
+export function checkOutput(path: string): void {
+  if (path === "-") throw new InputError("-: give the name of a file, or /dev/stdout");
+  const existing = guarded(path, () => statSync(path || ".", { throwIfNoEntry: false }));
+  if (existing?.isDirectory() || path.endsWith("/")) throw cannotWrite(path, new Error("it is a folder"));
+  // What is added to loses nothing.
+  if (descriptorOf(path) !== undefined) return;
+  if (existing) guarded(path, () => accessSync(path, constants.W_OK));
+  if (existing && !existing.isFile()) return;
+  noteOutput(path);
+  const folder = dirname(outputTarget(path));
+  guarded(path, () => {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+  });
+}
+
+/** One that fails does not cost the others. */
+export async function writeOutputs(report: Report, flags: OutputFlags): Promise<void> {
+  const failures: unknown[] = [];
+  for (const { path, load } of requested(flags)) {
+    await writeOutput(path, (await load())(report)).catch((error) => failures.push(error));
+  }
+  if (failures.length > 0) throw failures[0];
+}
+
+export async function writeOutput(path: string, pieces: Iterable<string>): Promise<void> {
+  const [descriptor, target] = [descriptorOf(path), outputTarget(path)];
+  try {
+    const existing = statSync(target, { throwIfNoEntry: false });
+    if (descriptor === 1 || descriptor === 2) for (const piece of pieces) await printTo(descriptor, piece);
+    else if (descriptor !== undefined || existing?.isFile() === false) await append(path, pieces);
+    else await replace(target, pieces, existing?.mode);
+  } catch (error) {
+    throw error instanceof Error && "code" in error ? cannotWrite(path, error) : error;
+  }
+}
+
+/** A device, a pipe, or a file that the caller has open must not be renamed over. */
+function append(path: string, pieces: Iterable<string>): Promise<void> {
+  return pipeline(pieces, createWriteStream(path, { flags: "a" }));
+}
+
+/** Writes beside the file and then renames, so that a failure leaves the earlier file as it was. */
+async function replace(target: string, pieces: Iterable<string>, mode: number | undefined): Promise<void> {
+  const draft = `${target}.${process.pid}.tmp`;
+  try {
+    await pipeline(pieces, createWriteStream(draft, { mode }));
+    renameSync(draft, target);
+  } catch (error) {
+    rmSync(draft, { force: true });
+    throw error;
+  }
+}
+
+function guarded<Result>(path: string, action: () => Result): Result {
+  try {
+    return action();
+  } catch (error) {
+    throw cannotWrite(path, error);
+  }
+}
+
+export function cannotWrite(path: string, error: unknown): InputError {
+  return new InputError(`${path}: cannot write this file: ${causeOf(error)}`);
+}

@@ -1,0 +1,200 @@
+// Tries generated cases round by round, and hunts down each symptom that nothing found so far explains.
+import { createHash } from "node:crypto";
+import { sample, unbiased } from "fast-check";
+import { within } from "../../process/within.js";
+import type { JsonObject } from "../../recording/observation.js";
+import type { Target } from "../drafts/generator.js";
+import { holds, plain, weightOf } from "../drafts/tree.js";
+import { Hunt } from "./shrinker.js";
+import { ERRORED, isAmong, keyOf, type Symptom } from "./symptoms.js";
+import type { Bench, Trial } from "./trials.js";
+
+export interface Bounds {
+  seed: number;
+  cases: number;
+  durationMs: number;
+}
+
+export interface Discovery {
+  trial: Trial;
+  isMinimal: boolean;
+}
+
+interface Sighting {
+  trial: Trial;
+  symptom: Symptom;
+}
+
+/** A share of the duration, up to a limit. */
+interface Reserve {
+  share: number;
+  mostMs: number;
+}
+
+const FIRST_ROUND_SIZE = 24;
+const ROUND_SIZES = { least: 12, most: 64 };
+const ROUND_MS = 3000;
+/** With less time left than this, no round is begun, and no step of shrinking. The rest is for confirming. */
+const LAST_ROUND: Reserve = { share: 0.12, mostMs: 20_000 };
+const LAST_STEP: Reserve = { share: 0.06, mostMs: 10_000 };
+/** For one symptom in one place. Past this, more causes of it are not looked for. */
+const MAX_HUNTS = 6;
+/** Load gives timed calls some symptoms over and over, and each costs a slow round to dismiss. */
+const MAX_FALSE_ALARMS = 3;
+
+export class Exploration<Draft extends object> {
+  readonly discoveries: Discovery[] = [];
+  /** The plainest case. */
+  baseline: Trial | undefined;
+  /** Of the generated cases, those that were judged, that nothing could be judged by, and that no program could play. */
+  readonly counts = { tried: 0, unjudged: 0, unplayable: 0 };
+  /** By the kind of symptom: how often it did not show again. */
+  readonly falseAlarms: Map<string, number> = new Map();
+  /** By the source of the waiver: the cases that showed something like what it accepts. */
+  readonly waived: Map<string, number> = new Map();
+  /** Symptoms that time ran out on before they could be confirmed. */
+  unconfirmed: string[] = [];
+  private readonly hunted = new Map<string, number>();
+  private hunts: Hunt<Draft>[] = [];
+  /** Those of the latest round that are still to be looked into. */
+  private sightings: Sighting[] = [];
+  private began = 0;
+
+  constructor(
+    private readonly target: Target<Draft>,
+    private readonly bench: Bench<Draft>,
+    private readonly bounds: Bounds,
+    private readonly onDiscovery: (discovery: Discovery) => void,
+  ) {}
+
+  get elapsedMs(): number {
+    return this.began && performance.now() - this.began;
+  }
+
+  get shrinking(): number {
+    return this.hunts.length;
+  }
+
+  async run(): Promise<void> {
+    await this.bench.prepare(plain(this.target.plainest));
+    this.began = performance.now();
+    await within(this.bounds.durationMs, this.search());
+    for (const hunt of this.hunts) this.keep(hunt);
+    const open = this.sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
+    this.unconfirmed = [...new Set(open.map(({ symptom }) => symptom.kind))];
+  }
+
+  private async search(): Promise<void> {
+    const first = await this.bench.try([plain(this.target.plainest)], { confirm: true });
+    [this.baseline] = first;
+    if (!this.baseline?.attempts.length || this.baseline.symptoms.some(({ kind }) => kind === ERRORED)) return;
+    await this.followUp(first);
+    let [next, size] = [0, FIRST_ROUND_SIZE];
+    while (next < this.bounds.cases && this.isBefore(LAST_ROUND)) {
+      const began = this.elapsedMs;
+      const trials = await this.round(next, Math.min(size, this.bounds.cases - next));
+      next += trials.length;
+      // Each round waits out its slowest call, and one that the time cuts off is lost. Without a limit on the time,
+      // the size stays as it is, so that load has no say in what is hunted.
+      if (Number.isFinite(this.bounds.durationMs)) {
+        const fitting = Math.round((size * ROUND_MS) / (this.elapsedMs - began));
+        size = Math.max(ROUND_SIZES.least, Math.min(ROUND_SIZES.most, fitting));
+      }
+      await this.followUp(trials);
+    }
+  }
+
+  private async round(first: number, length: number): Promise<Trial[]> {
+    const drafts = await Array.fromAsync({ length }, (_, index) =>
+      draftAt(this.target, this.bounds.seed, first + index),
+    );
+    const trials = await this.bench.try(drafts);
+    for (const { attempts, waivers, unjudged } of trials) {
+      this.counts[attempts.length === 0 ? "unplayable" : unjudged ? "unjudged" : "tried"]++;
+      for (const { source } of waivers) increment(this.waived, source);
+    }
+    return trials;
+  }
+
+  /** One hunt per kind of symptom at a time, since what it finds will mostly explain the other sightings. */
+  private async followUp(trials: Trial[]): Promise<void> {
+    this.sightings = trials
+      .toSorted((a, b) => weightOf(a.draft) - weightOf(b.draft))
+      .flatMap((trial) => trial.symptoms.toSorted(brokenRulesFirst).map((symptom) => ({ trial, symptom })));
+    for (;;) {
+      this.sightings = this.sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
+      if (this.sightings.length === 0) return;
+      const chosen = firstOfEach(
+        firstOfEach(this.sightings, ({ symptom }) => symptom.kind),
+        ({ trial, symptom }) => `${trial.entry.name} ${symptom.topic}`,
+      );
+      const hasTime = (): boolean => this.isBefore(LAST_STEP);
+      this.hunts = chosen.map(({ trial, symptom }) => new Hunt(trial, symptom, this.target, this.bench, hasTime));
+      await Promise.all(this.hunts.map((hunt) => hunt.run().then(() => this.conclude(hunt))));
+      this.sightings = this.sightings.filter((sighting) => !chosen.some((done) => isOneSighting(done, sighting)));
+    }
+  }
+
+  private conclude(hunt: Hunt<Draft>): void {
+    this.hunts = this.hunts.filter((other) => other !== hunt);
+    const { confirmed, symptom } = hunt;
+    if (!confirmed) increment(this.falseAlarms, symptom.kind);
+    const shown = confirmed ? [symptom, ...confirmed.symptoms.filter(({ kind }) => kind === symptom.kind)] : [];
+    for (const key of new Set(shown.map(keyOf))) increment(this.hunted, key);
+    this.keep(hunt);
+  }
+
+  private keep({ confirmed: trial, symptom, isMinimal }: Hunt<Draft>): void {
+    if (!trial || this.isExplained(trial, symptom)) return;
+    if (this.discoveries.some((known) => known.trial.entry.name === trial.entry.name)) return;
+    this.discoveries.push({ trial, isMinimal });
+    this.onDiscovery({ trial, isMinimal });
+  }
+
+  private isNew(trial: Trial, symptom: Symptom): boolean {
+    const timed = trial.planned?.case.timingSensitive && symptom.kind !== ERRORED;
+    if (timed && (this.falseAlarms.get(symptom.kind) ?? 0) >= MAX_FALSE_ALARMS) return false;
+    return (this.hunted.get(keyOf(symptom)) ?? 0) < MAX_HUNTS && !this.isExplained(trial, symptom);
+  }
+
+  /** A known case has this symptom in this place, and the trial has all that it takes to set it off. */
+  private isExplained({ draft }: Trial, symptom: Symptom): boolean {
+    return this.discoveries.some(({ trial }) => isAmong(symptom, trial.symptoms) && holds(draft, trial.draft));
+  }
+
+  private isBefore({ share, mostMs }: Reserve): boolean {
+    const { durationMs } = this.bounds;
+    return this.elapsedMs < durationMs - Math.min(share * durationMs, mostMs);
+  }
+}
+
+/** It depends on nothing but its arguments, so a longer exploration begins with the cases of a shorter one. */
+export async function draftAt<Draft extends object>(
+  target: Target<Draft>,
+  seed: number,
+  index: number,
+): Promise<JsonObject> {
+  const own = createHash("sha256").update(`${seed} ${index}`).digest().readInt32BE();
+  const playable = target.drafts.filter((draft) => target.isPlayable(draft));
+  const [draft] = await sample(playable, { seed: own, numRuns: 1, plugins: [unbiased()] });
+  return plain(draft ?? target.plainest);
+}
+
+/** A broken rule takes one run to see, and its differences of parity mostly follow from it. */
+function brokenRulesFirst(a: Symptom, b: Symptom): number {
+  return Number(a.partner !== undefined) - Number(b.partner !== undefined);
+}
+
+function firstOfEach(sightings: Sighting[], key: (sighting: Sighting) => string): Sighting[] {
+  return [...Map.groupBy(sightings, key).values()].map(([first]) => first);
+}
+
+/** On another transport of the same programs, it has either been explained or been a false alarm too. */
+function isOneSighting(a: Sighting, b: Sighting): boolean {
+  const [ours, theirs] = [a, b].map(({ symptom: { kind, at } }) => [kind, at.client, at.server].join("\n"));
+  return a.trial === b.trial && ours === theirs;
+}
+
+function increment(counts: Map<string, number>, key: string): void {
+  counts.set(key, (counts.get(key) ?? 0) + 1);
+}

@@ -1,0 +1,90 @@
+// From one sighting of a symptom to the simplest case that shows it.
+import type { Json, JsonObject } from "../../recording/observation.js";
+import type { Target } from "../drafts/generator.js";
+import { combined, simpler, weightOf } from "../drafts/tree.js";
+import { ERRORED, isAmong, type Symptom } from "./symptoms.js";
+import type { Bench, Conditions, Trial } from "./trials.js";
+
+const BATCH_SIZE = 16;
+
+export class Hunt<Draft extends object> {
+  /** The simplest case that has been confirmed so far. */
+  confirmed: Trial | undefined;
+  /** No simpler case next to it shows the symptom. */
+  isMinimal = false;
+  private readonly near: Conditions;
+  private readonly refuted = new Set<unknown>();
+
+  constructor(
+    private readonly sighting: Trial,
+    readonly symptom: Symptom,
+    private readonly target: Target<Draft>,
+    private readonly bench: Bench<Draft>,
+    private readonly hasTime: () => boolean,
+  ) {
+    const { at, partner, kind } = symptom;
+    this.near = { places: partner ? [at, partner.at] : [at], alone: kind === ERRORED, slow: isSlow(sighting) };
+  }
+
+  async run(): Promise<void> {
+    const { draft } = this.sighting;
+    this.confirmed = await this.confirm(draft, this.near);
+    if (!this.confirmed) return;
+    // One call can spoil others, as by breaking their connection, and then a batch leads astray.
+    for (const batchSize of this.near.alone ? [1] : [BATCH_SIZE, 1]) {
+      const smallest = await this.shrink(batchSize);
+      const isMinimal = this.hasTime();
+      const everywhere = await this.confirm(smallest.draft, { alone: true, slow: isSlow(smallest) });
+      if (everywhere) {
+        [this.confirmed, this.isMinimal] = [everywhere, isMinimal];
+        return;
+      }
+    }
+    this.confirmed = await this.confirm(draft, { alone: true, slow: this.near.slow });
+  }
+
+  private async shrink(batchSize: number): Promise<Trial> {
+    const careful = batchSize === 1 && { alone: true, confirm: true };
+    let best = this.sighting;
+    let leap: Json[] = [];
+    while (this.hasTime()) {
+      const batch = this.untried([...leap, ...simpler(best.draft)], batchSize);
+      if (batch.length === 0) break;
+      const showing = await this.showing(batch, { ...this.near, slow: isSlow(best), ...careful });
+      const { draft: base } = best;
+      // Steps that each keep the symptom mostly keep it together.
+      const steps = showing.map(({ draft }) => draft).filter((draft) => !leap.includes(draft));
+      const leapt = steps.length < showing.length;
+      leap = steps.length > 1 && !leapt ? [steps.reduce<Json>((a, b) => combined(base, a, b), base)] : [];
+      best = showing.toSorted((a, b) => weightOf(a.draft) - weightOf(b.draft))[0] ?? best;
+    }
+    return best;
+  }
+
+  /** The first of `drafts` that can be played and have not been refuted. */
+  private untried(drafts: Json[], most: number): JsonObject[] {
+    const chosen = new Map<unknown, JsonObject>();
+    for (const draft of drafts as JsonObject[]) {
+      if (chosen.size === most) break;
+      if (!this.target.isPlayable(draft as Draft)) continue;
+      const { name } = this.bench.entryOf(draft);
+      if (!this.refuted.has(name)) chosen.getOrInsert(name, draft);
+    }
+    return [...chosen.values()];
+  }
+
+  private async confirm(draft: JsonObject, conditions: Conditions): Promise<Trial | undefined> {
+    return (await this.showing([draft], { ...conditions, confirm: true }))[0];
+  }
+
+  private async showing(drafts: JsonObject[], conditions: Conditions): Promise<Trial[]> {
+    const trials = await this.bench.try(drafts, conditions);
+    const shows = ({ symptoms }: Trial): boolean => isAmong(this.symptom, symptoms);
+    for (const trial of trials) if (!shows(trial)) this.refuted.add(trial.entry.name);
+    return trials.filter(shows);
+  }
+}
+
+function isSlow({ planned }: Trial): boolean {
+  return planned?.case.timingSensitive ?? false;
+}

@@ -1,0 +1,93 @@
+// How one run differs from its counterpart in another recording.
+
+import { canonical, differingPaths, overlaps, pathText, valueAt } from "../../recording/json-tree.js";
+import type { Json, Observation } from "../../recording/observation.js";
+import type { CaseRecord, RunRecord } from "../../recording/records.js";
+import { SECRET_LABEL, SecretLabels } from "../../recording/secrets/secret-labels.js";
+import { keptByBoth } from "../../recording/telemetry.js";
+import type { Waiver } from "../../recording/waiver.js";
+import { toDifference } from "../findings/abbreviate.js";
+import type { Subject } from "../findings/deviation.js";
+import type { Difference, Verdict, VerdictOutcome } from "../findings/finding.js";
+import { isHidden } from "../normalisers/blind-spots.js";
+import { viewOf } from "../normalisers/view.js";
+
+const HOLDS: VerdictOutcome[] = ["passed", "failed-as-expected"];
+/** At a deadline the timers of both sides race each other, and how much of the request the server has seen. */
+const RACES_A_DEADLINE = /^(?:error\.code$|journal\b|wire\b)/;
+
+export interface JudgedRun {
+  run: RunRecord;
+  record: CaseRecord;
+  verdict: Verdict;
+  /** Absent if the run was skipped or errored. */
+  subject?: Subject;
+  /** The waivers that cover it and say that what they accept comes and goes. */
+  intermittent: Waiver[];
+}
+
+/** In each difference, `value` is the old one and `reference` the new. */
+export function differencesOf(before: JudgedRun, after: JudgedRun): Difference[] {
+  const sides = [before, after];
+  if (sides.some(({ run }) => run.known === "flaky")) return [];
+  const [olds, news] = [viewsOf(before, after), viewsOf(after, before)];
+  const racyPaths = [
+    ...[olds, news].flatMap((views) => differingPaths(views).map(pathText)),
+    ...sides.flatMap(({ intermittent }) => intermittent.flatMap(({ accept }) => Object.keys(accept))),
+  ];
+  const all = observedDifferences(before, after, olds[0], news[0]);
+  const racy = all.filter(({ path }) => racyPaths.some((each) => overlaps(each, path)));
+  // All else that differs in a call follows from how it ended.
+  if (racy.some(({ path }) => /(?:^outcome|error\.code)$/.test(path))) return [];
+  const [failedBefore, failsNow] = sides.map(({ verdict }) => !HOLDS.includes(verdict.outcome));
+  const racedDeadline = failedBefore === failsNow && sides.every(endedAtDeadline);
+  const steady = all.filter(
+    (difference) =>
+      !racy.includes(difference) &&
+      !(racedDeadline && RACES_A_DEADLINE.test(difference.path)) &&
+      !sides.some(({ subject }) => subject && isHidden(subject, difference.path)),
+  );
+  if (steady.length > 0 || racyPaths.length > 0 || before.verdict.outcome === after.verdict.outcome) return steady;
+  // Whether a waiver was needed can turn on a race in this run or in one that it was compared with.
+  if (after.record.timingSensitive && !failedBefore && !failsNow) return [];
+  return [toDifference("verdict", verdictText(before), verdictText(after))];
+}
+
+function observedDifferences(before: JudgedRun, after: JudgedRun, old?: Json, now?: Json): Difference[] {
+  if (!before.subject || !after.subject) return [];
+  if (old === undefined || now === undefined) {
+    const [was, is] = [endingOf(before.subject), endingOf(after.subject)];
+    return was === is ? [] : [toDifference("outcome", was, is)];
+  }
+  return differingPaths([old, now]).map((path) => toDifference(pathText(path), valueAt(old, path), valueAt(now, path)));
+}
+
+function endingOf({ observations, deviations }: Subject): Json {
+  return observations.length > 0 ? "ends" : (deviations.find(({ path }) => path === "outcome")?.value ?? null);
+}
+
+function viewsOf({ subject, record }: JudgedRun, other: JudgedRun): Json[] {
+  return (subject?.observations ?? []).map((observation) => {
+    const telemetry =
+      observation.telemetry && keptByBoth(observation.telemetry, other.subject?.observations[0]?.telemetry);
+    const view = { ...(viewOf({ ...observation, telemetry }, record) as object), wire: brokenRules(observation) };
+    // Secrets are numbered in the order in which a whole run happens to meet them.
+    const labels = new SecretLabels();
+    return JSON.parse(canonical(view).replace(SECRET_LABEL, (label) => labels.of(label)));
+  });
+}
+
+/** By name only, since a complaint may quote a port or what was left of a deadline. */
+function brokenRules({ calls }: Observation): Json {
+  return Object.fromEntries(calls.flatMap(({ complaints = [] }) => complaints.map(({ check }) => [check, "broken"])));
+}
+
+function endedAtDeadline({ record, subject }: JudgedRun): boolean {
+  const code = subject?.observations[0]?.calls[0]?.error?.code;
+  return record.call?.timeoutMs !== undefined && (code === "deadline_exceeded" || code === "canceled");
+}
+
+function verdictText({ verdict: { outcome, reason } }: JudgedRun): string {
+  const unobserved = outcome === "skipped" || outcome === "errored";
+  return unobserved ? `${outcome}: ${reason?.split("\n")[0]}` : outcome;
+}

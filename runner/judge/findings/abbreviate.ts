@@ -1,0 +1,38 @@
+import { createHash } from "node:crypto";
+import { canonical, UNOBSERVED } from "../../recording/json-tree.js";
+import type { Json } from "../../recording/observation.js";
+import type { Difference } from "./finding.js";
+
+const LONGEST_SHOWN = 300;
+const EXCERPT = 40;
+
+function textOf(value: Json): string {
+  return typeof value === "string" ? value : canonical(value);
+}
+
+/** A value short enough to print and to paste into a waiver. Different values stay different. */
+export function abbreviate(value: Json): Json {
+  const text = textOf(value);
+  if (text.length <= LONGEST_SHOWN) {
+    const hidden = JSON.stringify(UNOBSERVED);
+    return text.includes(hidden) ? JSON.parse(text.replaceAll(hidden, '"(not observed)"')) : value;
+  }
+  const digest = createHash("sha256").update(text).digest("hex").slice(0, 12);
+  const start = [...text.slice(0, 2 * EXCERPT)].slice(0, EXCERPT).join("");
+  return `${start}... (${text.length} characters, sha256 ${digest})`;
+}
+
+export function toDifference(path: string, value: Json, reference: Json, note?: string): Difference {
+  return { path, value: abbreviate(value), reference: abbreviate(reference), note: note ?? parting(value, reference) };
+}
+
+/** Where two values part, if abbreviating them hides it. */
+function parting(value: Json, reference: Json): string | undefined {
+  const [ours, theirs] = [textOf(value), textOf(reference)];
+  if (Math.max(ours.length, theirs.length) <= LONGEST_SHOWN) return undefined;
+  let offset = 0;
+  while (offset < ours.length && ours[offset] === theirs[offset]) offset++;
+  if (offset < EXCERPT) return undefined;
+  const excerpt = (text: string): string => JSON.stringify(text.slice(offset, offset + EXCERPT));
+  return `alike for ${offset} characters, then ${excerpt(ours)} against ${excerpt(theirs)}`;
+}

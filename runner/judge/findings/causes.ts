@@ -1,0 +1,82 @@
+// Sorts the deviations of one case into causes: the runs that went wrong in one and the same way.
+
+import { canonical } from "../../recording/json-tree.js";
+import type { Deviation, Subject } from "./deviation.js";
+
+export interface Cause {
+  /** The first is the cause, and the rest go with it. */
+  deviations: [Deviation, ...Deviation[]];
+  /** What the cause is about, with the particulars of the case taken out. */
+  topic: string;
+  subjects: [Subject, ...Subject[]];
+}
+
+const STATUS = "status";
+const CANCEL = "journal.cancelled";
+/** A handler that is not told of a cancel does not end, and neither does what measures it. */
+const FOLLOWS_CANCEL = /^(?:journal\.cleanedUp|spans|metrics)/;
+
+/** Paths that show one fault from several angles share a topic. The first rule that matches names it. */
+const TOPICS: [RegExp, string][] = [
+  [/^(?:outcome|error\.code)$/, STATUS],
+  [/^.*\b(?:requestInfo|journal)\.(headers|requests|timeout)\b.*$/, "request $1"],
+  [/^(?:headers|trailers|error\.metadata)\b.*$/, "metadata"],
+  [/^firstReply$/, "messages"],
+  [/^(messages|requests|error\.details|result)\b.*$/, "$1"],
+  [/^(spans|metrics)(?:\[".*?"\]|\.[\w-]+)(.*)$/, "$1$2"],
+];
+
+/** In one order, so that runs whose attempts gave the same values share a cause. */
+function valuesOf({ value, otherValues = [] }: Deviation): string[] {
+  return [value, ...otherValues].map(canonical).sort();
+}
+
+function topicOf({ path }: Pick<Deviation, "path">): string {
+  const general = path.replace(/\[\d+\]/g, "").replace(/^(?:calls|steps)\.(?!length$)/, "");
+  const rule = TOPICS.find(([pattern]) => pattern.test(general));
+  return rule ? general.replace(rule[0], rule[1]) : general;
+}
+
+export function isStatus({ topic }: Cause): boolean {
+  return topic === STATUS;
+}
+
+export function isStatusPath(path: string): boolean {
+  return topicOf({ path }) === STATUS;
+}
+
+export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation) => number): Cause[] {
+  const shown = subjects.flatMap((subject) =>
+    [...Map.groupBy(subject.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
+      ([standing, deviations]) =>
+        clusters(deviations).map((cluster) => ({
+          subject,
+          cluster,
+          // An unstable value is another each time, and its runs still share one cause.
+          key: canonical([
+            standing,
+            subject.run.known ?? null,
+            cluster.map((each) => [each.path, each.unstable ? null : valuesOf(each)]),
+          ]),
+        })),
+    ),
+  );
+  return [...Map.groupBy(shown, ({ key }) => key).values()].map(([{ cluster, subject }, ...rest]) => ({
+    deviations: cluster,
+    topic: topicOf(cluster[0]),
+    subjects: [subject, ...rest.map((each) => each.subject)],
+  }));
+}
+
+/** Whatever else differs in a run that ended differently goes with that. A scenario's result goes with its calls. */
+function clusters(deviations: [Deviation, ...Deviation[]]): [Deviation, ...Deviation[]][] {
+  const status = deviations.find((deviation) => topicOf(deviation) === STATUS);
+  if (status) return [[status, ...deviations.filter((deviation) => deviation !== status)]];
+  const lead = topicOf(deviations[0]);
+  const cancelDiffers = deviations.some((deviation) => topicOf(deviation) === CANCEL);
+  const causeOf = (topic: string): string => {
+    if (cancelDiffers && FOLLOWS_CANCEL.test(topic)) return CANCEL;
+    return topic === "result" ? lead : topic;
+  };
+  return [...Map.groupBy(deviations, (deviation) => causeOf(topicOf(deviation))).values()];
+}

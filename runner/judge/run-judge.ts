@@ -1,0 +1,116 @@
+// Judges one run by itself: which of its attempts count, and what rules they break.
+
+import { canonical, differingPaths, pathText, valueAt } from "../recording/json-tree.js";
+import type { Json } from "../recording/observation.js";
+import type { Attempt, CaseRecord, Outcome, Pace, RunRecord } from "../recording/records.js";
+import { mismatchesOf } from "./conformance/conformance.js";
+import { abbreviate, toDifference } from "./findings/abbreviate.js";
+import type { Deviation, JudgeOptions, Mismatch, Subject } from "./findings/deviation.js";
+import type { Difference } from "./findings/finding.js";
+import { latenessExplains, mayBeLate } from "./lateness.js";
+import { blindSpotsAt, isHidden } from "./normalisers/blind-spots.js";
+import { viewOf } from "./normalisers/view.js";
+import type { CaseWaivers } from "./waivers/waivers.js";
+
+const PACES: Pace[] = ["full", "quiet", "alone"];
+
+interface Checked {
+  pace: Pace;
+  outcome: Exclude<Outcome, { kind: "errored" }>;
+  mismatches: Mismatch[];
+}
+
+export function subjectOf(
+  run: RunRecord,
+  attempts: Attempt[],
+  record: CaseRecord,
+  waivers: CaseWaivers,
+  options: JudgeOptions,
+): Subject {
+  const checked = attempts.flatMap(({ pace, outcome }): Checked[] =>
+    outcome.kind === "errored" ? [] : [{ pace, outcome, mismatches: mismatchesOf(outcome, record, run.at, options) }],
+  );
+  const subject: Subject = {
+    run,
+    observations: observationsOf(checked),
+    pace: calmestPace(attempts),
+    attemptCount: attempts.length,
+    blindSpots: options.compat ? [] : blindSpotsAt(run.at, options.blindSpots),
+    deviations: [],
+    excused: [],
+  };
+  const isOpen = ({ path, value }: Difference): boolean =>
+    !isHidden(subject, path) && !waivers.accepting(run.at, path, abbreviate(value));
+  const calm = checked.findLast(({ pace }) => pace === calmestPace(checked));
+  const counting = checked.filter((attempt) => {
+    if (!calm || attempt.pace === calm.pace) return true;
+    const excused = excusedIn(attempt, calm, record, isOpen, !options.compat && !run.standIn);
+    subject.excused.push(...(excused ?? []));
+    return excused === undefined;
+  });
+  subject.observations = observationsOf(counting);
+  // A rule broken in any attempt that counts is broken: an intermittent failure is still a failure.
+  const mismatches = counting.flatMap((attempt) => attempt.mismatches).filter(({ path }) => !isHidden(subject, path));
+  subject.deviations = deviationsOf(mismatches, run, waivers, options);
+  return subject;
+}
+
+function calmestPace(attempts: { pace: Pace }[]): Pace {
+  return PACES.findLast((candidate) => attempts.some(({ pace }) => pace === candidate)) ?? "full";
+}
+
+function observationsOf(attempts: Checked[]): Subject["observations"] {
+  return attempts.flatMap(({ outcome }) => (outcome.kind === "observed" ? [outcome.observation] : []));
+}
+
+/** How an attempt under load differs from a calmer one, if lateness explains all of it. Otherwise the attempt counts. */
+function excusedIn(
+  late: Checked,
+  calm: Checked,
+  record: CaseRecord,
+  isOpen: (difference: Difference) => boolean,
+  withParity: boolean,
+): Difference[] | undefined {
+  const [seen, seenCalmly] = observationsOf([late, calm]);
+  if (!seen || !seenCalmly || !mayBeLate(record, [seen, seenCalmly])) return undefined;
+  const keyOf = ({ path, value }: Mismatch): string => canonical([path, value]);
+  const shared = new Set(calm.mismatches.map(keyOf));
+  const [view = null, calmView = null] = withParity ? [viewOf(seen, record), viewOf(seenCalmly, record)] : [];
+  const changes = differingPaths([view, calmView]).map((path) => ({
+    path: pathText(path),
+    value: valueAt(view, path),
+    reference: valueAt(calmView, path),
+  }));
+  const differences = [...late.mismatches.filter((each) => !shared.has(keyOf(each))), ...changes].filter(isOpen);
+  // An attempt that agrees with the calm one is a second witness to it.
+  if (differences.length + changes.length === 0) return undefined;
+  if (!latenessExplains(differences, [seen, seenCalmly], record)) return undefined;
+  const byPath = Map.groupBy(differences, ({ path }) => path);
+  return [...byPath].map(([path, [{ value, reference }]]) => toDifference(path, value, reference));
+}
+
+/** A path can be wrong in several ways, and neither a waiver nor a warning for one of them covers another. */
+function deviationsOf(
+  mismatches: Mismatch[],
+  run: RunRecord,
+  waivers: CaseWaivers,
+  options: JudgeOptions,
+): Deviation[] {
+  const all = mismatches.map(({ path, value, reference, note, level, rule }): Deviation => {
+    const difference = toDifference(path, value, reference, note);
+    return {
+      ...difference,
+      kind: "conformance",
+      level: options.strict || options.compat ? "must" : level,
+      rule,
+      waiver: waivers.accepting(run.at, path, difference.value),
+    };
+  });
+  const standing = ({ path, waiver }: Deviation): string => `${waiver ? waivers.all.indexOf(waiver) : ""} ${path}`;
+  return [...Map.groupBy(all, standing).values()].map((alike) => {
+    const lead = alike.find(({ level }) => level === "must") ?? alike[0];
+    const others = new Map<string, Json>(alike.map(({ value }) => [canonical(value), value]));
+    others.delete(canonical(lead.value));
+    return others.size > 0 ? { ...lead, otherValues: [...others.values()] } : lead;
+  });
+}

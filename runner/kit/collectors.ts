@@ -1,2 +1,0 @@
-// `rpc-parity/collectors`: apart from the rest, because its types need the optional OpenTelemetry packages.
-export { type TelemetryCollectors, telemetryCollectors } from "../telemetry/in-memory.js";

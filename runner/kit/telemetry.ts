@@ -1,4 +1,0 @@
-// `import "rpc-parity/telemetry"`, placed first, lets modules that create their instruments on load be compared.
-import { installTelemetry } from "../telemetry/in-memory.js";
-
-installTelemetry();

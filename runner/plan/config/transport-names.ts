@@ -1,0 +1,16 @@
+import * as z from "zod";
+import { TRANSPORTS } from "../../contract/transports.js";
+import { quote } from "../../input/input-error.js";
+import { spelledAs } from "../../input/spelling.js";
+import { didYouMean } from "../../input/suggest.js";
+
+/** A built-in transport may be written in any letter case. */
+export function transportName(written: string): string {
+  return spelledAs(written.trim(), TRANSPORTS);
+}
+
+export const transportsSchema = z.array(z.string().transform(transportName)).min(1);
+
+export function noSuchTransport(name: string, known: readonly string[]): string {
+  return `there is no transport ${quote(name)}.${didYouMean(name, known) || ` The transports are: ${known.join(", ")}.`}`;
+}

@@ -1,0 +1,41 @@
+// What a case tells the handler to do.
+import { anyUnpack } from "@bufbuild/protobuf/wkt";
+import { conformanceRegistry } from "../../contract/registry.js";
+import type { ClientCompatRequest } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
+import type {
+  Header,
+  Error as RpcError,
+  StreamResponseDefinition,
+  UnaryResponseDefinition,
+} from "../../gen/connectrpc/conformance/v1/service_pb.js";
+
+export interface Script {
+  headers: Header[];
+  trailers: Header[];
+  /** One entry per reply. */
+  data: Uint8Array[];
+  error?: RpcError;
+  /** Before each reply. */
+  delayMs: number;
+  raw: boolean;
+  /** The headers and trailers of a response that is written out. */
+  rawFields: Header[];
+}
+
+type Scripted = { responseDefinition?: UnaryResponseDefinition | StreamResponseDefinition };
+
+export function scriptOf({ requestMessages: [first] }: ClientCompatRequest, singleReply: boolean): Script {
+  const definition = (first && (anyUnpack(first, conformanceRegistry) as Scripted | undefined))?.responseDefinition;
+  const common = {
+    headers: definition?.responseHeaders ?? [],
+    trailers: definition?.responseTrailers ?? [],
+    delayMs: definition?.responseDelayMs ?? 0,
+    raw: definition?.rawResponse !== undefined,
+    rawFields: [...(definition?.rawResponse?.headers ?? []), ...(definition?.rawResponse?.trailers ?? [])],
+  };
+  if (definition && "responseData" in definition)
+    return { ...common, data: definition.responseData, error: definition.error };
+  const response = definition?.response;
+  if (response?.case === "error") return { ...common, data: [], error: response.value };
+  return { ...common, data: singleReply ? [response?.value ?? new Uint8Array()] : [] };
+}

@@ -1,0 +1,52 @@
+// What the reader has chosen. It lives in the address, so that every view can be linked to.
+import type { PageCase, PageModel, Place, Result } from "./model.js";
+
+const KEYS = ["view", "finding", "q", "implementation", "transport", "outcome", "by"] as const;
+
+/** An empty string is the default. */
+export type State = Record<(typeof KEYS)[number], string>;
+
+export function currentState(): State {
+  const given = new URLSearchParams(location.hash.slice(1));
+  return Object.fromEntries(KEYS.map((key) => [key, given.get(key) ?? ""])) as State;
+}
+
+export function address(state: Partial<State>): string {
+  return `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value !== ""))}`;
+}
+
+export function implementationsAt(place: Place): string[] {
+  return (["client", "server", "side"] as const).flatMap((role) => (place[role] ? [`${role} ${place[role]}`] : []));
+}
+
+/** Every word of the search has to occur. */
+export function searcher({ q }: State): (text: string) => boolean {
+  const words = q.toLowerCase().split(/\s+/);
+  return (text) => {
+    const lower = text.toLowerCase();
+    return words.every((word) => lower.includes(word));
+  };
+}
+
+export interface Run {
+  place: Place;
+  result: Result;
+}
+
+/** Gives the runs of a case that the implementation and transport filters let through. */
+export function runSelector({ places, results }: PageModel, state: State): (testCase: PageCase) => Run[] {
+  const wanted = places.map(
+    (place) =>
+      (state.transport === "" || place.transport === state.transport) &&
+      (state.implementation === "" || implementationsAt(place).includes(state.implementation)),
+  );
+  return ({ runs }) => {
+    const selected: Run[] = [];
+    for (let index = 0; index < runs.length; index += 2) {
+      const [placeIndex = 0, resultIndex = 0] = [runs[index], runs[index + 1]];
+      const [place, result] = [places[placeIndex], results[resultIndex]];
+      if (wanted[placeIndex] && place && result) selected.push({ place, result });
+    }
+    return selected;
+  };
+}

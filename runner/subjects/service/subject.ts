@@ -1,0 +1,152 @@
+// Runs the planned scenarios of one service.
+import type { Launch } from "../../process/child.js";
+import { prepareLaunch } from "../../process/launch.js";
+import type { Recipe } from "../../process/recipe.js";
+import type { Outcome, Pace, PlannedCase, RunRecord } from "../../recording/records.js";
+import type { Secrets } from "../../recording/secrets/secrets.js";
+import type { DriveOptions } from "../../session/play-options.js";
+import type { Sink, Workload } from "../../session/subject.js";
+import { loadHost } from "./loading/load-host.js";
+import type { BuiltInTransportName } from "./observe/built-in-transports.js";
+import type { NetworkTransportName } from "./observe/network-client.js";
+import { playRun, type Setting } from "./play/play-run.js";
+import type { ServicePlan } from "./project-services.js";
+import type { Values } from "./scenarios/scenario.js";
+import { ENVIRONMENT_PREFIX } from "./scenarios/variables.js";
+import { atUrl, CommandVenue, inThisProcess, type Venue } from "./servers/server-source.js";
+import type { Service } from "./service.js";
+
+const DEFAULT_SERVERS = 4;
+const STRAY_ERRORS = ["uncaughtException", "unhandledRejection"] as const;
+
+/** Loads the user's modules and reads the environment, so that what is wrong there is known before anything runs. */
+export async function serviceWorkload(
+  plan: ServicePlan,
+  secrets: Secrets,
+  options: DriveOptions = {},
+): Promise<Workload> {
+  const { service } = plan;
+  const values = environmentValues(plan, secrets);
+  for (const secret of service.secrets(values)) secrets.add(secret);
+  secrets.learnEnvironment(process.env);
+  secrets.learnEnvironment(service.config.server?.env ?? {});
+  const url = service.url && checkedUrl(service, service.url(values));
+  const host = await loadHost();
+  const { registry, hostRegistry } = await service.schema();
+  const [routes, own] = [await service.routes(), await service.ownTransports()];
+  const open: Setting["open"] = (transport, address) => {
+    const factory = own.get(transport);
+    if (factory) return factory({ ...routes, url: address });
+    return address === undefined
+      ? host.builtInTransports[transport as BuiltInTransportName](routes)
+      : host.connectTo(transport as NetworkTransportName, address);
+  };
+  const setting = {
+    host,
+    hostRegistry,
+    secrets,
+    values,
+    headers: service.headers(values),
+    patient: options.patient,
+    open,
+  };
+  const { server } = await service.outline();
+  const { telemetry, server: config } = service.config;
+  const venueOf = async (sink: Sink): Promise<Venue> => {
+    if (url !== undefined) return atUrl(url);
+    if (!server || !config) return inThisProcess(host, telemetry);
+    const launch = await prepareLaunch(server, "server", sink);
+    return new CommandVenue(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS, sink);
+  };
+  return new ServiceWorkload(plan, [...registry.files], setting, venueOf);
+}
+
+class ServiceWorkload implements Workload {
+  readonly cases: PlannedCase[];
+  /** A message stands for a side that could not be built. */
+  private readonly sides = new Map<Recipe, Launch | string>();
+  private venue: Venue | undefined;
+  private onStrayError: ((error: unknown) => void) | undefined;
+
+  constructor(
+    private readonly plan: ServicePlan,
+    readonly schemas: Workload["schemas"],
+    private readonly setting: Setting,
+    private readonly venueOf: (sink: Sink) => Promise<Venue>,
+  ) {
+    this.cases = plan.cases;
+  }
+
+  async drive(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
+    // Builds go before any clock starts.
+    this.venue ??= await this.venueOf(sink);
+    const { venue } = this;
+    for (const run of runs) {
+      const side = this.plan.plays.get(run)?.side;
+      if (side && !this.sides.has(side)) this.sides.set(side, await prepareLaunch(side, "side", sink));
+    }
+    if (!this.plan.service.isRemote) this.catchStrayErrors(sink);
+    const attempt = async (run: RunRecord): Promise<void> => {
+      const release = await venue.slots.take();
+      const outcome = await this.play(run, venue).catch((error: Error) => errored(error.message));
+      release();
+      sink.attempt(run, outcome);
+    };
+    if (pace === "full") await Promise.all(runs.map(attempt));
+    else for (const run of runs) await attempt(run);
+  }
+
+  async close(): Promise<void> {
+    await this.venue?.close?.();
+    for (const event of STRAY_ERRORS) if (this.onStrayError) process.off(event, this.onStrayError);
+  }
+
+  private async play(run: RunRecord, venue: Venue): Promise<Outcome> {
+    const planned = this.plan.plays.get(run);
+    if (!planned) throw new Error(`${run.name} is no run of this service`);
+    const launch = planned.side && this.sides.get(planned.side);
+    if (typeof launch === "string") return errored(launch);
+    const side = planned.side && launch && { name: planned.side.name, launch };
+    const visit = await venue.enter();
+    const outcome = await playRun(this.setting, { ...planned, side, transport: run.at.transport }, visit);
+    const failure = await visit.leave();
+    if (failure !== undefined) return errored(failure);
+    const caseName = `${this.plan.service.name}/${planned.scenario.suite}/${planned.scenario.name}`;
+    return outcome.kind === "errored" ? errored(`${caseName}: ${outcome.message}`) : outcome;
+  }
+
+  /** The user's handlers run in this process, and what they let slip must not take the report with it. */
+  private catchStrayErrors(sink: Sink): void {
+    if (this.onStrayError) return;
+    this.onStrayError = (error) =>
+      sink.fault(`nothing caught this error while a service ran: ${error instanceof Error ? error.stack : error}`);
+    for (const event of STRAY_ERRORS) process.on(event, this.onStrayError);
+  }
+}
+
+function errored(message: string): Outcome {
+  return { kind: "errored", message };
+}
+
+/** Only what the runs that will be made use has to be set. */
+function environmentValues({ service, plays }: ServicePlan, secrets: Secrets): Values {
+  const played = [...plays].flatMap(([run, { scenario }]) => (run.skipped ? [] : [...(scenario.environment ?? [])]));
+  const values = new Map<string, string>();
+  for (const [name, unset] of new Map([...service.scope.environment, ...played])) {
+    const value = process.env[name];
+    if (!value?.trim()) throw unset();
+    secrets.add(value);
+    values.set(ENVIRONMENT_PREFIX + name, value);
+  }
+  return values;
+}
+
+/** The messages leave the URL out, since it may be a secret. */
+function checkedUrl(service: Service, text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash) {
+    throw service.errorAt(["url"], "url: expected an address that starts with http:// or https://, with no query.");
+  }
+  if (url.username || url.password) throw service.errorAt(["url"], "url: put the credentials in `headers`.");
+  return text.trim();
+}
