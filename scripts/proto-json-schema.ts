@@ -4,7 +4,7 @@ import { type DescEnum, type DescField, type DescMessage, ScalarType } from "@bu
 import { ClientCompatRequestSchema } from "../runner/gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { HeaderSchema } from "../runner/gen/connectrpc/conformance/v1/service_pb.js";
 import { TestCaseSchema, TestSuiteSchema } from "../runner/gen/connectrpc/conformance/v1/suite_pb.js";
-import { shortName } from "../runner/input/protobuf/proto-scalar.js";
+import { shortName } from "../runner/input/yaml/typed-scalar.js";
 
 type Json = Record<string, unknown>;
 

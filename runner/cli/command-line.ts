@@ -1,7 +1,10 @@
 // The subcommands and their flags. Each loads its code only when it runs, which keeps `--help` quick.
+
 import type { Command } from "commander";
+import { addPeerFlags } from "../peer/flags.js";
 import { addExploreFlags } from "./flags/explore.js";
-import { addDriveFlags, addOutputFlags, addServerUrlFlags, newCommand, repeatable } from "./flags/shared.js";
+import { newCommand } from "./flags/root-command.js";
+import { addOutputFlags, addPlayFlags, addSelectionFlags, addServerUrlFlags, addWaiverFlags } from "./flags/shared.js";
 import { addToolCommands } from "./tool-commands.js";
 
 const PEER_FORM_HELP = `
@@ -11,20 +14,6 @@ To test one program as connectconformance does:
 
 Exit codes: 0 all held; 1 findings or errored runs; 2 a wrong command, file or output, or no verdict.`;
 
-export function addSelectionFlags(command: Command): Command {
-  return addServerUrlFlags(command)
-    .option("--config <file>", "the project's config (default: rpc-parity.yaml, if there is one)")
-    .addOption(repeatable("--client <name>", "test this client: a name, or a folder with a manifest"))
-    .addOption(repeatable("--server <name>", "test this server: a name, or a folder with a manifest"))
-    .addOption(repeatable("--transport <name>", "run on this transport only"))
-    .option("--all", "take every implementation, also those that need a toolchain")
-    .option("--matrix", "run every client against every server");
-}
-
-function addWaiverFlags(command: Command, description: string): Command {
-  return command.option("--waivers <file>", description).option("--no-waivers", "apply no waiver at all");
-}
-
 export function commandLine(words: string[]): Command {
   const program = newCommand()
     .description("Conformance and parity testing for Connect, gRPC and gRPC-Web.")
@@ -33,7 +22,7 @@ export function commandLine(words: string[]): Command {
   const run = program
     .command("run")
     .description("run everything in rpc-parity.yaml, or the built-in implementations and cases");
-  addDriveFlags(addWaiverFlags(addSelectionFlags(run), "use this file as the project's waivers"))
+  addPlayFlags(addWaiverFlags(addSelectionFlags(run), "use this file as the project's waivers"))
     .option("--require-all", "fail if a missing toolchain skips an implementation")
     .action(async (flags) => (await import("./commands/run.js")).run(flags, words));
 
@@ -49,7 +38,7 @@ export function commandLine(words: string[]): Command {
     .option("--trace", "show the HTTP exchange under each failure, where it was recorded")
     .action(async (paths, flags) => (await import("./commands/report.js")).report(paths, flags));
 
-  addToolCommands(program, addSelectionFlags);
+  addToolCommands(program);
 
   program
     .command("reference-client")
@@ -60,4 +49,10 @@ export function commandLine(words: string[]): Command {
     .description("act as a server program, with the reference server")
     .action(async () => (await import("./commands/reference.js")).referenceServer());
   return program;
+}
+
+export function peerCommandLine(words: string[]): Command {
+  return addPlayFlags(addServerUrlFlags(addPeerFlags(newCommand()))).action(async (program, flags) =>
+    (await import("./commands/peer.js")).runPeerForm(program, flags, words),
+  );
 }

@@ -1,6 +1,6 @@
 import { setFlagsFromString } from "node:v8";
-import { isPeerForm, peerCommandLine, withPlainSwitches } from "../peer/flags.js";
-import { commandLine } from "./command-line.js";
+import { isPeerForm, withPlainSwitches } from "../peer/flags.js";
+import { commandLine, peerCommandLine } from "./command-line.js";
 import { runToEnd } from "./output/ending.js";
 
 // With memory to spare V8 lets the heap quadruple between collections. docs/performance.md has what this saves.

@@ -1,9 +1,11 @@
 // The subcommands that help around a run: they make no verdict of their own on a program's calls.
-import { Argument, type Command, Option } from "commander";
-import { addProgramFlags } from "../peer/flags.js";
-import { addFilterFlags, integer } from "./flags/shared.js";
 
-export function addToolCommands(program: Command, addSelectionFlags: (command: Command) => Command): void {
+import { Argument, type Command, Option } from "commander";
+import { integer } from "../input/flag-values.js";
+import { addProgramFlags } from "../peer/flags.js";
+import { addFilterFlags, addSelectionFlags } from "./flags/shared.js";
+
+export function addToolCommands(program: Command): void {
   const planning = (name: string): Command =>
     addFilterFlags(addProgramFlags(addSelectionFlags(program.command(name)))).option(
       "--compat",

@@ -6,14 +6,15 @@ import type { CallPlan } from "../plan/runs/planned-call.js";
 import type { Launch } from "../process/child.js";
 import { prepareLaunch } from "../process/launch.js";
 import type { Report } from "../report/common/report.js";
-import { runSession } from "../session/session.js";
-import { CallWorkload } from "../subjects/programs/subject.js";
-import { Examination } from "./examination.js";
-import { examineClient, examineServer } from "./roles.js";
+import { runRecordedSession } from "../session/recorded-session.js";
+import { buildRules } from "../session/rules.js";
+import { ProgramsSubject } from "../subjects/programs/subject.js";
+import { ContractCheck } from "./contract-check.js";
+import { checkClient, checkServer } from "./roles.js";
 
 export interface Diagnosis {
   role: Role;
-  examination: Examination;
+  check: ContractCheck;
   /** Of the plan's calls, once the program has passed every step before them. */
   report?: Report;
 }
@@ -23,38 +24,39 @@ export async function diagnose(candidates: Map<Role, CallPlan[]>, limitMs: numbe
   let best: (Diagnosis & { plan: CallPlan }) | undefined;
   for (const [role, plans] of candidates) {
     for (const plan of plans) {
-      const examination = await examine(role, plan, limitMs);
-      if (!best || progressOf(examination) > progressOf(best.examination)) best = { role, examination, plan };
-      if (!examination.symptom?.mayBeTransport) break;
+      const check = await checkContract(role, plan, limitMs);
+      if (!best || progressOf(check) > progressOf(best.check)) best = { role, check, plan };
+      if (!check.fault?.mayBeTransport) break;
     }
-    if (best?.examination.recognised) break;
+    if (best?.check.recognised) break;
   }
   if (!best) throw new InputError("doctor needs features that allow a unary call without TLS");
-  return best.examination.symptom ? best : { ...best, report: await runPlan(best.plan) };
+  return best.check.fault ? best : { ...best, report: await runPlan(best.plan) };
 }
 
-function progressOf({ recognised, passed }: Examination): number {
+function progressOf({ recognised, passed }: ContractCheck): number {
   return recognised ? passed.length + 1 : 0;
 }
 
-async function examine(role: Role, { calls }: CallPlan, limitMs: number): Promise<Examination> {
+async function checkContract(role: Role, { calls }: CallPlan, limitMs: number): Promise<ContractCheck> {
   const [call] = calls.values();
   if (!call) throw new RangeError("the plan has no call");
   const program = { label: "it", command: call[role].command };
   const reference = await launchOf(role === "server" ? call.client : call.server);
-  return new Examination(program, reference, call, limitMs).walk(role === "server" ? examineServer : examineClient);
+  return new ContractCheck(program, reference, call, limitMs).walk(role === "server" ? checkServer : checkClient);
 }
 
 async function launchOf(implementation: Implementation): Promise<Launch> {
-  const ignore = (): void => {};
-  const sink = { attempt: ignore, fault: ignore, notice: ignore };
-  const launch = await prepareLaunch(implementation, implementation.role, sink);
+  const launch = await prepareLaunch(implementation, implementation.role, () => {});
   if (typeof launch === "string") throw new InputError(launch);
   return launch;
 }
 
-function runPlan(plan: CallPlan): Promise<Report> {
-  const rules = { waivers: [], blindSpots: [], strict: false, cancelStandsForDeadline: false, wholePlan: false };
-  const description = { invocation: { before: [], after: [] }, programs: [], rules: { ...rules, compat: true } };
-  return runSession([new CallWorkload(plan, { clientProcesses: 1 })], description, {});
+async function runPlan(plan: CallPlan): Promise<Report> {
+  const description = {
+    invocation: { before: [], after: [] },
+    programs: [],
+    rules: await buildRules({ compat: true }),
+  };
+  return runRecordedSession([new ProgramsSubject(plan, { clientProcesses: 1 })], description);
 }

@@ -1,7 +1,7 @@
 // The step that both roles begin with: one frame in, one frame out. Where nothing comes, experiments find the cause.
 import { type DescMessage, fromBinary, type MessageShape } from "@bufbuild/protobuf";
-import { within } from "../process/within.js";
-import { type Examination, Symptom } from "./examination.js";
+import { within } from "../process/wait.js";
+import { type ContractCheck, ContractFault } from "./contract-check.js";
 import { FRAMING, misframingOf } from "./misframing.js";
 import type { Probe } from "./probe.js";
 
@@ -17,33 +17,33 @@ export interface Opening<Desc extends DescMessage> {
 }
 
 export async function firstAnswer<Desc extends DescMessage>(
-  examination: Examination,
+  check: ContractCheck,
   opening: Opening<Desc>,
 ): Promise<{ probe: Probe; answer: MessageShape<Desc> }> {
-  const probe = await ask(examination, opening.frame, opening.closesStdin, examination.limitMs);
-  if (probe.output.length === 0) throw await whySilent(examination, opening, probe);
-  const symptom = (what: string, advice: string): Symptom => new Symptom(probe.child.report(what), advice);
+  const probe = await ask(check, opening.frame, opening.closesStdin, check.limitMs);
+  if (probe.output.length === 0) throw await whySilent(check, opening, probe);
+  const fault = (what: string, advice: string): ContractFault => new ContractFault(probe.child.report(what), advice);
   const misframing = misframingOf(probe.output, (bytes) => tells(opening, bytes));
   const [frame] = probe.frames;
-  examination.recognised = tells(opening, misframing?.body ?? frame);
-  if (misframing) throw symptom(misframing.what, FRAMING);
+  check.recognised = tells(opening, misframing?.body ?? frame);
+  if (misframing) throw fault(misframing.what, FRAMING);
   if (probe.frameError && !frame) {
     const logs = probe.frameError.startsWith("wrote the text");
-    throw symptom(probe.frameError, logs ? "send logs to stderr, also those of a launcher such as `npm run`" : FRAMING);
+    throw fault(probe.frameError, logs ? "send logs to stderr, also those of a launcher such as `npm run`" : FRAMING);
   }
   if (!frame) {
-    const then = probe.exit?.description ?? `nothing for ${examination.limitText}`;
-    throw symptom(`wrote only ${probe.decoder.progress}, then ${then}`, `${FRAMING}, and ${FLUSH}`);
+    const then = probe.exit?.description ?? `nothing for ${check.limitText}`;
+    throw fault(`wrote only ${probe.decoder.progress}, then ${then}`, `${FRAMING}, and ${FLUSH}`);
   }
   const { name, typeName } = opening.answerSchema;
   const answer = decoded(opening.answerSchema, frame);
-  if (!answer) throw symptom(`wrote a frame that is not a ${name}`, `encode a ${typeName} as binary protobuf`);
-  examination.passed.push(`reads a request from stdin, and writes a framed ${name}`);
+  if (!answer) throw fault(`wrote a frame that is not a ${name}`, `encode a ${typeName} as binary protobuf`);
+  check.passed.push(`reads a request from stdin, and writes a framed ${name}`);
   return { probe, answer };
 }
 
-async function ask(examination: Examination, frame: Buffer, closesStdin: boolean, limitMs: number): Promise<Probe> {
-  const probe = examination.start(examination.program);
+async function ask(check: ContractCheck, frame: Buffer, closesStdin: boolean, limitMs: number): Promise<Probe> {
+  const probe = check.start(check.program);
   probe.child.stdin.write(frame);
   if (closesStdin) probe.child.stdin.end();
   await probe.settle(limitMs);
@@ -51,21 +51,21 @@ async function ask(examination: Examination, frame: Buffer, closesStdin: boolean
 }
 
 async function whySilent<Desc extends DescMessage>(
-  examination: Examination,
+  check: ContractCheck,
   opening: Opening<Desc>,
   probe: Probe,
-): Promise<Symptom> {
+): Promise<ContractFault> {
   const { child, exit } = probe;
   if (exit?.description.startsWith("could not be started")) {
-    return new Symptom(child.report(exit.description), "give the command after --; no shell reads it");
+    return new ContractFault(child.report(exit.description), "give the command after --; no shell reads it");
   }
-  const limitMs = examination.limitMs / 2;
-  const found = (what: string, advice: string): Symptom => {
-    examination.recognised = true;
-    return new Symptom(child.report(what), advice);
+  const limitMs = check.limitMs / 2;
+  const found = (what: string, advice: string): ContractFault => {
+    check.recognised = true;
+    return new ContractFault(child.report(what), advice);
   };
   const answers = async (frame: Buffer, closesStdin: boolean): Promise<boolean> => {
-    const { child: other, frames, output } = await ask(examination, frame, closesStdin, limitMs);
+    const { child: other, frames, output } = await ask(check, frame, closesStdin, limitMs);
     await other.kill();
     return tells(opening, frames[0]) || tells(opening, output.subarray(4));
   };
@@ -92,10 +92,10 @@ async function whySilent<Desc extends DescMessage>(
   }
   if (exit) {
     const advice = "its stderr may say why. If it supports only some protocols, declare them with --conf";
-    return new Symptom(child.report(`${exit.description} before it answered`), advice, true);
+    return new ContractFault(child.report(`${exit.description} before it answered`), advice, true);
   }
-  return new Symptom(
-    child.report(`wrote nothing for ${examination.limitText}`),
+  return new ContractFault(
+    child.report(`wrote nothing for ${check.limitText}`),
     `read 4 bytes and then exactly that many more, and ${FLUSH}. If it is slow to start, raise --timeout`,
   );
 }

@@ -1,7 +1,7 @@
-// A program under examination. Unlike the driver, it keeps the bytes as they came, since their shape names the fault.
+// A program under check. Unlike the driver, it keeps the bytes as they came, since their shape names the fault.
 import { FrameDecoder, FrameError } from "../contract/frames.js";
 import { Child, type Exit, type Launch } from "../process/child.js";
-import { within } from "../process/within.js";
+import { within } from "../process/wait.js";
 import { MIB } from "../subjects/programs/processes/program.js";
 
 const MAX_KEPT_BYTES = 16 * MIB;

@@ -1,7 +1,7 @@
 // The suite file of what an exploration has found. It is written at once, so that an interruption loses nothing.
 import { lstatSync, writeFileSync } from "node:fs";
 import { InputError } from "../input/input-error.js";
-import type { JsonObject } from "../recording/observation.js";
+import type { JsonObject } from "../recording/json.js";
 import { suiteText } from "./drafts/suite-text.js";
 
 export class FoundFile {

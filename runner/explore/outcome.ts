@@ -5,19 +5,19 @@ import type { Report } from "../report/common/report.js";
 import { configLines, skipLines, totalLines } from "../report/common/summary.js";
 import { count, inert, paint, type TextStyle } from "../report/common/text.js";
 import { blocks, causeBlocks, list } from "../report/terminal/terminal.js";
-import { judgeRecordings } from "../session/judging.js";
-import { startRecording } from "../session/session.js";
+import { startRecording } from "../session/recorded-session.js";
+import { judgeRecordings } from "../session/stored-recordings.js";
 import type { Exploration } from "./search/exploration.js";
-import type { Bench } from "./search/trials.js";
+import type { TrialRunner } from "./search/trials.js";
 
-/** Records the plainest case and the discoveries, and judges them as `report` would. */
+/** Records the plainest case and the counterexamples, and judges them as `report` would. */
 export function reportOf(
-  { baseline, discoveries, counts, elapsedMs }: Exploration<object>,
-  { schemas, faults }: Bench<object>,
+  { baseline, counterexamples, counts, elapsedMs }: Exploration<object>,
+  { schemas, faults }: TrialRunner<object>,
   description: RunDescription,
   options: { record?: string; secrets: Secrets },
 ): Report {
-  const found = discoveries.map(({ trial }) => trial);
+  const found = counterexamples.map(({ trial }) => trial);
   const withBaseline = !baseline || found.some(({ entry }) => entry.name === baseline.entry.name) ? [] : [baseline];
   const kept = [...found, ...withBaseline].flatMap(({ planned, ...rest }) => (planned ? [{ planned, ...rest }] : []));
   const { secrets } = options;
@@ -44,7 +44,7 @@ export function reportOf(
 
 export function explorationText(
   report: Report,
-  { discoveries, counts, waived, falseAlarms, unconfirmed }: Exploration<object>,
+  { counterexamples, counts, waived, falseAlarms, unconfirmed }: Exploration<object>,
   { seed, file, runCount }: { seed: number; file: string; runCount: number },
   style: TextStyle,
 ): string {
@@ -52,7 +52,7 @@ export function explorationText(
   const { findings, verdicts, green } = judgement;
   const [, findingTotals] = totalLines(judgement);
   const idle = counts.unplayable > 0 ? `, and ${counts.unplayable} more that these programs cannot play` : "";
-  const kept = discoveries.map(
+  const kept = counterexamples.map(
     ({ trial, isMinimal }) => `${trial.entry.name}${isMinimal ? "" : " (not fully shrunk)"}`,
   );
   const skips = verdicts.filter(({ unsupported }) => !unsupported);

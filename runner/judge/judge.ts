@@ -1,15 +1,16 @@
 // The one judge behind every command and the library. It takes a case at a time and keeps only conclusions.
-import type { Attempt, BlindSpot, PlannedCase, UserNormaliser } from "../recording/records.js";
-import { type Repeat, repeatsFor } from "../session/repeats.js";
+
+import type { Rules } from "../recording/header.js";
+import type { BlindSpot, CaseRecord, RecordedCase, UserNormaliser } from "../recording/records.js";
 import { type CaseJudgement, judgeCase } from "./case-judge.js";
-import type { JudgeOptions } from "./findings/deviation.js";
 import type { Judgement, Verdict } from "./findings/finding.js";
 import { FindingCollector } from "./findings/grouping.js";
 import { verdictsOf } from "./verdicts.js";
-import { type CaseWaivers, WaiverLedger } from "./waivers/waivers.js";
+import type { CaseWaivers } from "./waivers/waivers.js";
+import { WaiverTracker } from "./waivers/waivers.js";
 
 export class Judge {
-  private readonly ledger: WaiverLedger;
+  private readonly waivers: WaiverTracker;
   private readonly findings = new FindingCollector();
   private readonly verdicts: Verdict[] = [];
   private readonly normalisers = new Map<string, UserNormaliser>();
@@ -17,23 +18,22 @@ export class Judge {
   private notCompared = 0;
   private withoutJournal = 0;
 
-  constructor(private readonly options: JudgeOptions = {}) {
-    this.ledger = new WaiverLedger(options.waivers ?? []);
+  /** With `oneShard`, other shards may show what this one does not, so no waiver is stale. */
+  constructor(
+    protected readonly rules: Rules,
+    private readonly oneShard = false,
+  ) {
+    this.waivers = new WaiverTracker(rules.waivers);
   }
 
   /** Takes a case's attempts as final. */
-  add(planned: PlannedCase, attempts: Attempt[]): void {
-    const waivers = this.ledger.forCase(planned.case);
-    this.keep(planned, judgeCase(planned, attempts, waivers, this.options), waivers);
+  add(recorded: RecordedCase): void {
+    this.keep(this.judgeCase(recorded));
   }
 
-  /** Takes a case's attempts if they settle it. Otherwise names the runs to repeat before offering it again. */
-  offer(planned: PlannedCase, attempts: Attempt[]): Repeat[] {
-    const waivers = this.ledger.forCase(planned.case);
-    const judged = judgeCase(planned, attempts, waivers, this.options);
-    const repeats = repeatsFor(judged);
-    if (repeats.length === 0) this.keep(planned, judged, waivers);
-    return repeats;
+  /** It counts for nothing until it is kept, so a case can be judged again once it has more attempts. */
+  judgeCase(recorded: RecordedCase): CaseJudgement {
+    return judgeCase(recorded, this.waiversFor(recorded.planned.case), this.rules);
   }
 
   /** `faults` are those that belong to no single run, such as a client that crashed on exit. */
@@ -59,7 +59,7 @@ export class Judge {
       message,
       runCount: unobserved.get(message)?.length ?? 0,
     }));
-    const staleWaivers = this.options.oneShard ? [] : this.ledger.stale(this.options);
+    const staleWaivers = this.oneShard ? [] : this.waivers.stale(this.rules);
     return {
       green: totals.failed + totals["passed-unexpectedly"] + problems.length + staleWaivers.length === 0,
       verdicts,
@@ -74,25 +74,30 @@ export class Judge {
     };
   }
 
-  private keep({ case: record, runs }: PlannedCase, judged: CaseJudgement, waivers: CaseWaivers): void {
-    const subjects = [...judged.subjects.values()];
-    const verdicts = verdictsOf(runs, judged);
+  keep(judged: CaseJudgement): void {
+    const { record, runs, waivers } = judged;
+    const judgedRuns = [...judged.judgedRuns.values()];
+    const verdicts = verdictsOf(judged);
     for (const cause of judged.causes) {
-      const finding = this.findings.add(cause, record, subjects);
+      const finding = this.findings.add(cause, record, judgedRuns);
       const [{ tie, partners = [] }] = cause.deviations;
-      for (const { run } of tie ? [...cause.subjects, ...partners] : cause.subjects) {
+      for (const { run } of tie ? [...cause.judgedRuns, ...partners] : cause.judgedRuns) {
         const verdict = verdicts.get(run);
         if (verdict && !verdict.findings?.includes(finding)) verdict.findings = [...(verdict.findings ?? []), finding];
       }
     }
     for (const verdict of verdicts.values()) this.verdicts.push(verdict);
-    const whole = !record.narrowed && runs.every((run) => judged.subjects.has(run) || (run.skipped && !run.required));
-    this.ledger.note(waivers, { case: record, runs }, subjects, whole);
+    const whole = !record.narrowed && runs.every((run) => judged.judgedRuns.has(run) || (run.skipped && !run.required));
+    this.waivers.note(waivers, { case: record, runs }, judgedRuns, whole);
     this.notCompared += judged.notCompared;
-    for (const { observations, blindSpots } of subjects) {
+    for (const { observations, blindSpots } of judgedRuns) {
       if (observations[0]?.calls.every(({ journal }) => !journal)) this.withoutJournal++;
       for (const spot of blindSpots) this.blindSpots.add(spot);
     }
     for (const normaliser of record.normalisers ?? []) this.normalisers.set(JSON.stringify(normaliser), normaliser);
+  }
+
+  protected waiversFor(record: CaseRecord): CaseWaivers {
+    return this.waivers.forCase(record);
   }
 }

@@ -1,11 +1,12 @@
 // Judges one run by itself: which of its attempts count, and what rules they break.
 
-import { canonical, differingPaths, pathText, valueAt } from "../recording/json-tree.js";
-import type { Json } from "../recording/observation.js";
+import type { Rules } from "../recording/header.js";
+import type { Json } from "../recording/json.js";
+import { canonical, differingPaths, pathText, valueAt } from "../recording/json.js";
 import type { Attempt, CaseRecord, Outcome, Pace, RunRecord } from "../recording/records.js";
 import { mismatchesOf } from "./conformance/conformance.js";
 import { abbreviate, toDifference } from "./findings/abbreviate.js";
-import type { Deviation, JudgeOptions, Mismatch, Subject } from "./findings/deviation.js";
+import type { Deviation, JudgedRun, Mismatch } from "./findings/deviation.js";
 import type { Difference } from "./findings/finding.js";
 import { latenessExplains, mayBeLate } from "./lateness.js";
 import { blindSpotsAt, isHidden } from "./normalisers/blind-spots.js";
@@ -25,17 +26,17 @@ export function subjectOf(
   attempts: Attempt[],
   record: CaseRecord,
   waivers: CaseWaivers,
-  options: JudgeOptions,
-): Subject {
+  rules: Rules,
+): JudgedRun {
   const checked = attempts.flatMap(({ pace, outcome }): Checked[] =>
-    outcome.kind === "errored" ? [] : [{ pace, outcome, mismatches: mismatchesOf(outcome, record, run.at, options) }],
+    outcome.kind === "errored" ? [] : [{ pace, outcome, mismatches: mismatchesOf(outcome, record, run.at, rules) }],
   );
-  const subject: Subject = {
+  const subject: JudgedRun = {
     run,
     observations: observationsOf(checked),
     pace: calmestPace(attempts),
     attemptCount: attempts.length,
-    blindSpots: options.compat ? [] : blindSpotsAt(run.at, options.blindSpots),
+    blindSpots: rules.compat ? [] : blindSpotsAt(run.at, rules.blindSpots),
     deviations: [],
     excused: [],
   };
@@ -44,14 +45,14 @@ export function subjectOf(
   const calm = checked.findLast(({ pace }) => pace === calmestPace(checked));
   const counting = checked.filter((attempt) => {
     if (!calm || attempt.pace === calm.pace) return true;
-    const excused = excusedIn(attempt, calm, record, isOpen, !options.compat && !run.standIn);
+    const excused = excusedIn(attempt, calm, record, isOpen, !rules.compat && !run.standIn);
     subject.excused.push(...(excused ?? []));
     return excused === undefined;
   });
   subject.observations = observationsOf(counting);
   // A rule broken in any attempt that counts is broken: an intermittent failure is still a failure.
   const mismatches = counting.flatMap((attempt) => attempt.mismatches).filter(({ path }) => !isHidden(subject, path));
-  subject.deviations = deviationsOf(mismatches, run, waivers, options);
+  subject.deviations = deviationsOf(mismatches, run, waivers, rules);
   return subject;
 }
 
@@ -59,7 +60,7 @@ function calmestPace(attempts: { pace: Pace }[]): Pace {
   return PACES.findLast((candidate) => attempts.some(({ pace }) => pace === candidate)) ?? "full";
 }
 
-function observationsOf(attempts: Checked[]): Subject["observations"] {
+function observationsOf(attempts: Checked[]): JudgedRun["observations"] {
   return attempts.flatMap(({ outcome }) => (outcome.kind === "observed" ? [outcome.observation] : []));
 }
 
@@ -90,18 +91,13 @@ function excusedIn(
 }
 
 /** A path can be wrong in several ways, and neither a waiver nor a warning for one of them covers another. */
-function deviationsOf(
-  mismatches: Mismatch[],
-  run: RunRecord,
-  waivers: CaseWaivers,
-  options: JudgeOptions,
-): Deviation[] {
+function deviationsOf(mismatches: Mismatch[], run: RunRecord, waivers: CaseWaivers, rules: Rules): Deviation[] {
   const all = mismatches.map(({ path, value, reference, note, level, rule }): Deviation => {
     const difference = toDifference(path, value, reference, note);
     return {
       ...difference,
       kind: "conformance",
-      level: options.strict || options.compat ? "must" : level,
+      level: rules.strict || rules.compat ? "must" : level,
       rule,
       waiver: waivers.accepting(run.at, path, difference.value),
     };

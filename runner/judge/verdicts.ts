@@ -1,23 +1,23 @@
 // Gives each planned run of a judged case its one verdict.
 
-import { overlaps } from "../recording/json-tree.js";
+import { overlaps } from "../recording/json.js";
 import type { RunRecord } from "../recording/records.js";
 import type { CaseJudgement } from "./case-judge.js";
-import type { Deviation, Subject } from "./findings/deviation.js";
+import type { Deviation, JudgedRun } from "./findings/deviation.js";
 import type { Difference, Verdict, VerdictOutcome } from "./findings/finding.js";
 
 type Ruling = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace" | "excused">;
 
 export const NEVER_ATTEMPTED = "the run ended before this was attempted";
 
-export function verdictsOf(runs: RunRecord[], judged: CaseJudgement): Map<RunRecord, Verdict> {
+export function verdictsOf(judged: CaseJudgement): Map<RunRecord, Verdict> {
   const { name, subject, further } = judged.record;
   const tied = tiedPartners(judged);
-  const nothingToJudgeBy = judged.record.expectsNothing && judged.notCompared === judged.subjects.size;
+  const nothingToJudgeBy = judged.record.expectsNothing && judged.notCompared === judged.judgedRuns.size;
   const ruling = (run: RunRecord): Ruling => {
     if (run.skipped)
       return { outcome: "skipped", reason: run.skipped, missed: run.required, unsupported: run.unsupported };
-    const seen = judged.subjects.get(run);
+    const seen = judged.judgedRuns.get(run);
     if (seen?.deviations.length === 0 && nothingToJudgeBy) {
       const reason = `${run.required ? name : "the case"} expects nothing, and has no second run to be compared with`;
       return { outcome: "skipped", reason, missed: run.required };
@@ -30,13 +30,13 @@ export function verdictsOf(runs: RunRecord[], judged: CaseJudgement): Map<RunRec
     return { outcome: "errored", reason: error?.message ?? NEVER_ATTEMPTED, missed: error ? error.unsent : true };
   };
   return new Map(
-    runs.map((run) => [run, { name: run.name, case: name, subject, at: run.at, further, ...ruling(run) }]),
+    judged.runs.map((run) => [run, { name: run.name, case: name, subject, at: run.at, further, ...ruling(run) }]),
   );
 }
 
 /** A tie names no odd one out, so its other side fails as well. */
-function tiedPartners({ causes }: CaseJudgement): Map<Subject, Deviation> {
-  const tied = new Map<Subject, Deviation>();
+function tiedPartners({ causes }: CaseJudgement): Map<JudgedRun, Deviation> {
+  const tied = new Map<JudgedRun, Deviation>();
   for (const { deviations } of causes) {
     const [first] = deviations;
     const mirrored = { ...first, value: first.reference, reference: first.value, note: undefined };
@@ -46,11 +46,11 @@ function tiedPartners({ causes }: CaseJudgement): Map<Subject, Deviation> {
 }
 
 /** What was set aside as late, less what the attempts that count show as well. */
-function excusedOf({ excused, deviations }: Subject): Difference[] {
+function excusedOf({ excused, deviations }: JudgedRun): Difference[] {
   return excused.filter(({ path }) => deviations.every((deviation) => !overlaps(deviation.path, path)));
 }
 
-function rule({ run, deviations: own, observations }: Subject, tie: Deviation | undefined): Ruling {
+function rule({ run, deviations: own, observations }: JudgedRun, tie: Deviation | undefined): Ruling {
   const deviations = tie ? [...own, tie] : own;
   if (deviations.length === 0) return { outcome: run.known === "failing" ? "passed-unexpectedly" : "passed" };
   const charged = deviations.filter(({ waiver }) => !waiver?.excusesPartner);

@@ -1,5 +1,5 @@
 import { excusedLines } from "../report/common/excused.js";
-import type { ParityResult } from "./check-parity.js";
+import type { ParityResult } from "./parity-result.js";
 
 /** What a result leaves out, one line each, so that nothing is ignored silently. */
 export function notesOn({ verdicts, attempts, findings, normalisers }: ParityResult): string[] {

@@ -1,7 +1,7 @@
 import { failsTheRun } from "../judge/findings/finding.js";
 import { findingText } from "../report/common/finding-text.js";
 import { indented } from "../report/common/text.js";
-import type { ParityResult } from "./check-parity.js";
+import type { ParityResult } from "./parity-result.js";
 
 const MASK_HINT = '# To mask a field, pass: normalisers: [{ mask: "fieldName", reason: "..." }]';
 

@@ -1,17 +1,18 @@
 // connectconformance's command line.
-import type { Command } from "commander";
-import {
-  addDriveFlags,
-  addServerUrlFlags,
-  type DriveFlags,
-  integer,
-  lowerCase,
-  newCommand,
-  repeatable,
-} from "../cli/flags/shared.js";
-import type { ServerUrlFlags } from "../subjects/programs/server-url.js";
 
-export interface PeerFlags extends DriveFlags, ServerUrlFlags {
+import type { Command } from "commander";
+import { integer, lowerCase, repeatable } from "../input/flag-values.js";
+import { InputError } from "../input/input-error.js";
+import type { FilterFlags } from "../plan/runs/filter.js";
+import type { ServerUrlFlags } from "../subjects/programs/server-url.js";
+import type { Mode } from "./permutations.js";
+
+const MAX_PORT = 65_535;
+
+export interface PeerFlags extends FilterFlags, ServerUrlFlags {
+  testFile: string[];
+  maxServers?: number;
+  parallel?: number;
   compat?: boolean;
   mode?: string;
   conf?: string;
@@ -42,14 +43,14 @@ export function addProgramFlags(command: Command): Command {
     .option("--conf <file>", "the program's feature file");
 }
 
-export function peerCommandLine(words: string[]): Command {
-  const command = newCommand()
+export function addPeerFlags(command: Command): Command {
+  command
     .usage(
       "--mode client|server [flags] -- COMMAND...\n       rpc-parity --mode both [flags] -- CLIENT... ---- SERVER...",
     )
     .argument("[command...]")
     .option("--compat", "keep to connectconformance's cases, names and leniencies");
-  addServerUrlFlags(addProgramFlags(command))
+  return addProgramFlags(command)
     .option("--config <file>", "another spelling of --conf")
     .addOption(repeatable("--known-failing <pattern>", "runs that have to fail; @file reads patterns from a file"))
     .addOption(repeatable("--known-flaky <pattern>", "runs that may fail; @file reads patterns from a file"))
@@ -60,9 +61,6 @@ export function peerCommandLine(words: string[]): Command {
     .option("--bind <address>", "the reference server's address; client mode only (default: 127.0.0.1)")
     .option("--cert <file>", "the reference server's PEM certificate; client mode only")
     .option("--key <file>", "the key of --cert");
-  return addDriveFlags(command).action(async (program, flags) =>
-    (await import("../cli/commands/peer.js")).runPeerForm(program, flags, words),
-  );
 }
 
 /** Go's flags also take `--flag=true` and `--flag=false` where ours take no value. */
@@ -72,4 +70,14 @@ export function withPlainSwitches(words: string[]): string[] {
     const [, flag, value] = (index < end && /^(--trace|--verbose|--vv|-v)=(true|false)$/.exec(word)) || [];
     return flag === undefined ? [word] : value === "true" ? [flag] : [];
   });
+}
+
+export function checkPeerFlags(mode: Mode, { port, bind, cert, key, parallel, maxServers = 1 }: PeerFlags): void {
+  const clientOnly = Object.entries({ port, bind, cert, key }).find(([, value]) => value !== undefined);
+  if (clientOnly && mode !== "client") throw new InputError(`--${clientOnly[0]} applies to --mode client only`);
+  if (parallel !== undefined && mode !== "server") throw new InputError("--parallel applies to --mode server only");
+  if (port && port > MAX_PORT) throw new InputError(`--port has to be at most ${MAX_PORT}`);
+  if (port && maxServers > 1)
+    throw new InputError("--port allows one server at a time, so --max-servers cannot be above 1");
+  if ((cert === undefined) !== (key === undefined)) throw new InputError("--cert and --key go together");
 }

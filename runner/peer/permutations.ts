@@ -1,4 +1,5 @@
 // Expands suites into connectconformance's permutations, under its names.
+
 import { posix } from "node:path";
 import {
   Codec,
@@ -12,6 +13,7 @@ import {
 import { type TestCase, type TestSuite, TestSuite_TestMode } from "../gen/connectrpc/conformance/v1/suite_pb.js";
 import { InputError, quote } from "../input/input-error.js";
 import type { ConfigSetting } from "../plan/implementations/settings.js";
+import { fitsCase, isRelevant } from "../plan/runs/relevance.js";
 import { hasRawResponse } from "../plan/suites/raw-response.js";
 import type { Suite } from "../plan/suites/suite-file.js";
 
@@ -73,35 +75,6 @@ export function peerPermutations(
 
 export function appliesIn(mode: Mode, suite: TestSuite): boolean {
   return !suite.mode || suite.mode === MODES[mode].suiteMode;
-}
-
-/** Whether a suite runs under a setting. Its mode and the stream type are not looked at. */
-export function isRelevant(suite: TestSuite, setting: ConfigSetting): boolean {
-  return (
-    setting.clientCerts === suite.reliesOnTlsClientCerts &&
-    setting.get === suite.reliesOnConnectGet &&
-    setting.limit === suite.reliesOnMessageReceiveLimit &&
-    (setting.tls || !suite.reliesOnTls) &&
-    among(suite.relevantHttpVersions, setting.version) &&
-    among(suite.relevantProtocols, setting.protocol) &&
-    among(suite.relevantCodecs, setting.codec) &&
-    among(suite.relevantCompressions, setting.compression) &&
-    !suite.connectVersionMode
-  );
-}
-
-/** Whether a case runs under a setting that its suite runs under. */
-export function fitsCase({ protocols, httpVersions, codecs, compressions }: TestCase, setting: ConfigSetting): boolean {
-  return (
-    among(protocols, setting.protocol) &&
-    among(httpVersions, setting.version) &&
-    among(codecs, setting.codec) &&
-    among(compressions, setting.compression)
-  );
-}
-
-function among<Value>(list: readonly Value[], value: Value): boolean {
-  return list.length === 0 || list.includes(value);
 }
 
 function permute(suite: Suite, settings: readonly ConfigSetting[], standIn: StandIn | undefined): Permutation[] {

@@ -2,7 +2,7 @@
 import { HTTPVersion, type Protocol, StreamTypeSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import type { TestCase } from "../gen/connectrpc/conformance/v1/suite_pb.js";
 import { InputError, printable } from "../input/input-error.js";
-import type { PatternSet } from "../input/pattern.js";
+import { PatternSet } from "../input/pattern.js";
 import type { ConfigSetting } from "../plan/implementations/settings.js";
 import { alongAxes } from "../plan/runs/axes.js";
 import { coordinatesOf } from "../plan/runs/coordinates.js";
@@ -32,14 +32,14 @@ export interface PeerPlanOptions {
   /** The pair in which a second gRPC stack takes the place of the reference side. */
   standInPair(protocol: Protocol): Pair;
   filter: RunFilter;
-  knownFailing: PatternSet;
-  knownFlaky: PatternSet;
+  knownFailing?: PatternSet;
+  knownFlaky?: PatternSet;
 }
 
 const MAX_CONFLICTS_NAMED = 20;
 
 export function planPeer(options: PeerPlanOptions): CallPlan {
-  const { filter, knownFailing, knownFlaky } = options;
+  const { filter, knownFailing = new PatternSet([]), knownFlaky = new PatternSet([]) } = options;
   const plan: CallPlan = { cases: [], calls: new Map() };
   const conflicts: string[] = [];
   for (const [testCase, all] of Map.groupBy(options.permutations, (permutation) => permutation.testCase)) {

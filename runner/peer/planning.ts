@@ -1,8 +1,9 @@
 // From the flags of connectconformance's form of the command to its plan.
 
-import { filterOf } from "../cli/commands/shared-setup.js";
 import { PatternSet } from "../input/pattern.js";
 import { readPatterns } from "../input/pattern-file.js";
+import type { FilterFlags } from "../plan/runs/filter.js";
+import { filterOf } from "../plan/runs/filter.js";
 import type { CallPlan } from "../plan/runs/planned-call.js";
 import { builtInSuites } from "../plan/suites/built-in-suites.js";
 import { readSuites, type Suite } from "../plan/suites/suite-file.js";
@@ -11,11 +12,9 @@ import { planPeer } from "./plan.js";
 import type { PeerPrograms } from "./programs.js";
 import { peerYamlOptions } from "./yaml-options.js";
 
-export interface PeerPlanFlags {
+export interface PeerPlanFlags extends FilterFlags {
   compat?: boolean;
   testFile: string[];
-  run: string[];
-  skip: string[];
   knownFailing?: string[];
   knownFlaky?: string[];
 }

@@ -10,9 +10,8 @@ import { runningAt } from "../plan/implementations/running-server.js";
 import { type ConfigSetting, configWarnings, expandConfig } from "../plan/implementations/settings.js";
 import type { Pair } from "../plan/runs/planned-call.js";
 import { locationOf, type ServerUrlFlags } from "../subjects/programs/server-url.js";
+import type { Mode } from "./permutations.js";
 import { peerYamlOptions } from "./yaml-options.js";
-
-export type Mode = Role | "both";
 
 export interface PeerPrograms {
   mode: Mode;

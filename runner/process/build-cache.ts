@@ -16,10 +16,9 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../input/input-error.js";
 import { causeOf } from "../input/system-error.js";
 import { noteInput } from "../input/used-files.js";
-import type { Sink } from "../session/subject.js";
 import { Child } from "./child.js";
 import { type Build, expand, expandValues, type Variables } from "./recipe.js";
-import { within } from "./within.js";
+import { within } from "./wait.js";
 
 export class BuildError extends Error {}
 
@@ -33,7 +32,7 @@ export async function ensureBuilt(
   folder: string,
   variables: Variables,
   label: string,
-  sink: Sink,
+  notice: (message: string) => void,
 ): Promise<string> {
   const inputs = build.inputs.map((input) => resolve(folder, input));
   const missing = inputs.find((input) => !existsSync(input));
@@ -45,7 +44,7 @@ export async function ensureBuilt(
   const home = join(cacheFolder(), digestOf(root, files, [workplace, build.steps, toolsIn(build, variables)]));
   if (existsSync(home)) return join(home, workplace);
 
-  sink.notice(`Building ${label}. This happens once.`);
+  notice(`Building ${label}. This happens once.`);
   // Built aside and then moved, so that neither a failure nor another runner ever sees half a build.
   using draft = draftOf(home);
   for (const file of files) cpSync(join(root, file), join(draft.path, file));

@@ -5,7 +5,7 @@ import { quote } from "../input/input-error.js";
 import { HAS_SIGNALS, signalTree } from "./kill.js";
 import { LogTail } from "./log-tail.js";
 import { markedEnvironment, noteEnded, noteStarted } from "./process-registry.js";
-import { within } from "./within.js";
+import { within } from "./wait.js";
 
 export interface Launch {
   /** Begins each message about the process, as in `server connect-go`. */

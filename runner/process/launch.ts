@@ -2,7 +2,6 @@
 import { resolve } from "node:path";
 import { packageRoot } from "../input/package-root.js";
 import { noteInput } from "../input/used-files.js";
-import type { Sink } from "../session/subject.js";
 import { BuildError, ensureBuilt } from "./build-cache.js";
 import type { Launch } from "./child.js";
 import { expand, expandValues, type Recipe, type Variables } from "./recipe.js";
@@ -12,7 +11,7 @@ import { findTool } from "./toolchain.js";
 export async function prepareLaunch(
   recipe: Recipe,
   role: string,
-  sink: Sink,
+  notice: (message: string) => void,
   given: Variables = {},
 ): Promise<Launch | string> {
   const label = `${role} ${recipe.name}`;
@@ -22,7 +21,7 @@ export async function prepareLaunch(
   const tools = Object.fromEntries(toolchain.map((tool) => [`tool:${tool.name}`, findTool(tool) ?? tool.name]));
   const variables: Variables = { ...given, ...tools, node: process.execPath, package: packageRoot, folder };
   try {
-    if (build) variables.build = await ensureBuilt(build, folder, variables, label, sink);
+    if (build) variables.build = await ensureBuilt(build, folder, variables, label, notice);
   } catch (error) {
     if (error instanceof BuildError) return error.message;
     throw error;

@@ -4,7 +4,7 @@ const { setTimeout, clearTimeout } = globalThis;
 export const TIMED_OUT: unique symbol = Symbol("timed out");
 
 /** The promise's result, or `TIMED_OUT`. Leaves no timer behind. An infinite limit never ends the wait. */
-export async function within<T>(limitMs: number, promise: PromiseLike<T>): Promise<T | typeof TIMED_OUT> {
+export async function orTimedOut<T>(limitMs: number, promise: PromiseLike<T>): Promise<T | typeof TIMED_OUT> {
   const { promise: limit, resolve } = Promise.withResolvers<typeof TIMED_OUT>();
   const timer = Number.isFinite(limitMs) ? setTimeout(resolve, limitMs, TIMED_OUT) : undefined;
   try {
@@ -12,6 +12,12 @@ export async function within<T>(limitMs: number, promise: PromiseLike<T>): Promi
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** The same, with undefined for a result that is late. */
+export async function within<T>(limitMs: number, promise: PromiseLike<T>): Promise<T | undefined> {
+  const result = await orTimedOut(limitMs, promise);
+  return result === TIMED_OUT ? undefined : result;
 }
 
 /** Lets one party wait, without polling, for a state that another party changes. */
@@ -30,7 +36,7 @@ export class Changes {
       if (holds()) resolve();
     };
     this.#listeners.add(listener);
-    const result = await within(limitMs, held);
+    const result = await orTimedOut(limitMs, held);
     this.#listeners.delete(listener);
     return result !== TIMED_OUT;
   }

@@ -18,14 +18,19 @@ export interface ProgramRecord {
   partner?: boolean;
 }
 
-/** How the runs are to be judged. Each field means what it does in the judge's options. */
+/** How the runs are to be judged. */
 export interface Rules {
   waivers: Waiver[];
   blindSpots: BlindSpot[];
+  /** `should` fails like `must`. */
   strict: boolean;
+  /** Keep to connectconformance's comparisons: every case binds, and there is no parity. */
   compat: boolean;
+  /** A server is under test, and may end a call at its deadline by resetting the HTTP/2 stream. */
   cancelStandsForDeadline: boolean;
+  /** The cases that a waiver can name are all in the plan, so one that names none is stale. */
   wholePlan: boolean;
+  /** The programs and transports that the project has, whether or not they are in this run. */
   knownNames?: Where;
 }
 

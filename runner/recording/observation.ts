@@ -1,8 +1,6 @@
 // What one attempt of one run looked like. Everything here is plain JSON, and is stored as it is.
+import type { Json } from "./json.js";
 import type { Telemetry } from "./telemetry.js";
-
-export type Json = null | boolean | number | string | Json[] | JsonObject;
-export type JsonObject = { [key: string]: Json };
 
 /** Headers or trailers as they were reported: any letter case, and a name may come more than once. */
 export type Metadata = [name: string, values: string[]][];

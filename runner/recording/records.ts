@@ -160,3 +160,9 @@ export interface Attempt {
   pace: Pace;
   outcome: Outcome;
 }
+
+/** All that the judge needs of one case. */
+export interface RecordedCase {
+  planned: PlannedCase;
+  attempts: Attempt[];
+}

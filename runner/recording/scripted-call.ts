@@ -12,13 +12,13 @@ import {
 } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import { InputEnd, type Journal } from "../gen/rpcparity/v1/journal_pb.js";
 import { Level, type WireReport } from "../gen/rpcparity/v1/wire_pb.js";
+import type { Json } from "./json.js";
 import {
   type Call,
   type CallJournal,
   type Complaint,
   type Detail,
   type HandlerJournal,
-  type Json,
   type Metadata,
   type Payload,
   REQUEST_ECHO_TYPE,

@@ -1,5 +1,5 @@
 // The spans and metrics of an observation.
-import type { JsonObject } from "./observation.js";
+import type { JsonObject } from "./json.js";
 
 export interface Telemetry {
   spans: Span[];

@@ -1,4 +1,4 @@
-import type { Json } from "./observation.js";
+import type { Json } from "./json.js";
 import type { Coordinates } from "./records.js";
 
 /** Selects the runs whose coordinates are among the listed values. A key left out allows any. */

@@ -1,7 +1,7 @@
 import type { Readable } from "node:stream";
 import type { Credentials } from "../contract/certificates.js";
 
-export interface DriveOptions {
+export interface PlayOptions {
   /** Overlook what connectconformance overlooks in a program's conduct. */
   compat?: boolean;
   /** Have the reference sides keep the HTTP exchange. */
@@ -17,7 +17,7 @@ export interface DriveOptions {
   /** The most copies of one client program. */
   clientProcesses?: number;
   /** Wait for programs for ever, as when one is stopped in a debugger. */
-  patient?: boolean;
+  noTimeLimits?: boolean;
   /** Where the reference server listens, and with what key pair. */
   bind?: { host?: string; port?: number; credentials?: Credentials };
   /** Given each program's stderr, to pass it on. */

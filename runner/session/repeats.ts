@@ -1,8 +1,8 @@
-// Decides which runs have to be made again before their failure counts.
+// The one place that decides which runs have to be made again before their failure counts.
 
 import type { CaseJudgement } from "../judge/case-judge.js";
 import type { Cause } from "../judge/findings/causes.js";
-import type { Subject } from "../judge/findings/deviation.js";
+import type { JudgedRun } from "../judge/findings/deviation.js";
 import { mayBeLate } from "../judge/lateness.js";
 import type { Pace, RunRecord } from "../recording/records.js";
 
@@ -15,10 +15,10 @@ export interface Repeat {
 export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
   if (record.neverRepeat) return [];
   const doubtful = causes.filter(
-    ({ deviations: [first], subjects: [{ run }] }) => !first.waiver && !run.known && first.path !== "outcome",
+    ({ deviations: [first], judgedRuns: [{ run }] }) => !first.waiver && !run.known && first.path !== "outcome",
   );
   const wanted = doubtful.flatMap((cause) => {
-    const sides = [...cause.subjects, ...(cause.deviations[0].partners ?? [])];
+    const sides = [...cause.judgedRuns, ...(cause.deviations[0].partners ?? [])];
     const observations = sides.flatMap((subject) => subject.observations);
     return mayBeLate(record, observations) ? withLessLoad(cause) : forStability(cause);
   });
@@ -26,9 +26,9 @@ export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
 }
 
 /** First all of them with nothing else going on, then one by one until one fails alone too. */
-function withLessLoad({ subjects, deviations: [first] }: Cause): Repeat[] {
+function withLessLoad({ judgedRuns, deviations: [first] }: Cause): Repeat[] {
   // One busy process can disturb many runs alike, so the side that won the vote may be the disturbed one.
-  const sides = [subjects, first.partners ?? []];
+  const sides = [judgedRuns, first.partners ?? []];
   const loaded = sides.flat().filter(({ pace }) => pace === "full");
   if (loaded.length > 0) return loaded.map(({ run }) => ({ run, pace: "quiet" }));
   return sides
@@ -37,10 +37,10 @@ function withLessLoad({ subjects, deviations: [first] }: Cause): Repeat[] {
 }
 
 /** A second attempt on each side shows whether the difference belongs to the side at all. */
-function forStability({ subjects, deviations: [first] }: Cause): Repeat[] {
-  const untried = (side: Subject[]): Repeat[] =>
+function forStability({ judgedRuns, deviations: [first] }: Cause): Repeat[] {
+  const untried = (side: JudgedRun[]): Repeat[] =>
     side.some(({ attemptCount }) => attemptCount > 1)
       ? []
       : side.slice(0, 1).map(({ run }) => ({ run, pace: "quiet" }));
-  return first.kind === "parity" && !first.unstable ? [...untried(subjects), ...untried(first.partners ?? [])] : [];
+  return first.kind === "parity" && !first.unstable ? [...untried(judgedRuns), ...untried(first.partners ?? [])] : [];
 }

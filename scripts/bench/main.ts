@@ -3,7 +3,7 @@ import { mkdtempDisposableSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { Command } from "commander";
-import { integer } from "../../runner/cli/flags/shared.js";
+import { integer } from "../../runner/input/flag-values.js";
 import { besidePeer } from "./beside-peer.js";
 import { ROWS } from "./rows.js";
 import { scale } from "./scale.js";

@@ -42,7 +42,7 @@ function row(name: string, role: Role, title: string, changes: Partial<Features>
     name: `${name} ${role}${serial ? " (serial)" : ""}, ${title}`,
     prepare: async (folder) => {
       const implementation = new Catalogue().find(role, name, ".");
-      const launch = await prepareLaunch(implementation, role, { attempt() {}, fault() {}, notice: console.error });
+      const launch = await prepareLaunch(implementation, role, console.error);
       if (typeof launch === "string") throw new Error(launch);
       const config = readFeatures(readYamlFile(join(implementation.folder ?? "", MANIFEST_NAME)));
       Object.assign(config.features ?? {}, changes);

@@ -1,10 +1,10 @@
 import type { Client, ServiceImpl } from "@connectrpc/connect";
 import { trace } from "@opentelemetry/api";
-import { Carriers } from "./carriers.js";
+import { Carriers } from "./domain/carriers.js";
+import { Shop } from "./domain/shop.js";
 import { type Item, OrderState, type ShopService } from "./gen/shop/v1/shop_pb.js";
 import { callerKey, requireScopes } from "./interceptors/auth.js";
 import { TRAIL_HEADER } from "./interceptors/trail.js";
-import { Shop } from "./shop.js";
 
 type Handlers = ServiceImpl<typeof ShopService>;
 

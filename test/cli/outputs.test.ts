@@ -3,9 +3,8 @@ import { existsSync, linkSync, lstatSync, readdirSync, readFileSync, symlinkSync
 import { join } from "node:path";
 import { execa } from "execa";
 import { describe, expect, test } from "vitest";
-import { commandLine } from "../../runner/cli/command-line.js";
+import { commandLine, peerCommandLine } from "../../runner/cli/command-line.js";
 import { packageRoot } from "../../runner/input/package-root.js";
-import { peerCommandLine } from "../../runner/peer/flags.js";
 import { oneScenario, store } from "../subjects/service/project.js";
 import { CLI, cli, scratch } from "../support/cli.js";
 import { manifest, suiteOf } from "../support/programs.js";

@@ -1,6 +1,6 @@
 // The command behind `npm run detection`. docs/detection.md describes it.
 import { Argument, Command } from "commander";
-import { integer, repeatable } from "../../runner/cli/flags/shared.js";
+import { integer, repeatable } from "../../runner/input/flag-values.js";
 import { Slots } from "../../runner/session/scheduler/slots.js";
 import { FAULTS } from "./faults/index.js";
 import { type FaultScore, FaultScorer, scoreNamedCases } from "./score-faults.js";

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { demandOf } from "../../runner/explore/calls/demands.js";
-import { callTarget } from "../../runner/explore/calls/generator.js";
+import { callGenerator } from "../../runner/explore/calls/generator.js";
 import { suiteText } from "../../runner/explore/drafts/suite-text.js";
 import { combined, holds, simpler, weightOf } from "../../runner/explore/drafts/tree.js";
 import { AlikeWaivers } from "../../runner/explore/search/alike-waivers.js";
@@ -10,11 +10,11 @@ import { YamlFile } from "../../runner/input/yaml/yaml-file.js";
 import { plainValue } from "../../runner/input/yaml/yaml-node.js";
 import { readSuite } from "../../runner/plan/suites/suite-file.js";
 
-const target = callTarget("Mine", () => ({ cases: [], calls: new Map() }), {});
-const draftsOf = (seed, length) => Array.fromAsync({ length }, (_, index) => draftAt(target, seed, index));
+const generator = callGenerator("Mine", () => ({ cases: [], calls: new Map() }), {});
+const draftsOf = (seed, length) => Array.fromAsync({ length }, (_, index) => draftAt(generator, seed, index));
 const load = (drafts) => {
-  const entries = drafts.map((draft, index) => ({ ...target.entryOf(draft), name: `case-${index}` }));
-  return readSuite(new YamlFile("mine.yaml", suiteText(target.suiteOf(entries)))).definition.testCases;
+  const entries = drafts.map((draft, index) => ({ ...generator.entryOf(draft), name: `case-${index}` }));
+  return readSuite(new YamlFile("mine.yaml", suiteText(generator.suiteOf(entries)))).definition.testCases;
 };
 
 describe("generated calls", async () => {
@@ -35,7 +35,7 @@ describe("generated calls", async () => {
     for (const draft of drafts.slice(0, 12)) {
       const steps = simpler(draft);
       expect(steps.filter((step) => weightOf(step) >= weightOf(draft))).toEqual([]);
-      const playable = steps.filter((step, index) => index % 7 === 0 && target.isPlayable(step as object));
+      const playable = steps.filter((step, index) => index % 7 === 0 && generator.isPlayable(step as object));
       expect(load([draft, ...playable])).toHaveLength(playable.length + 1);
     }
   });
@@ -61,7 +61,7 @@ describe("generated calls", async () => {
     { timeoutMs: 5 },
     { error: { message: { text: "a " } } },
   ])("leave out %j", (draft) => {
-    expect(target.isPlayable(draft)).toBe(false);
+    expect(generator.isPlayable(draft)).toBe(false);
   });
 });
 

@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { packageRoot } from "../../runner/input/package-root.js";
 import { readManifest } from "../../runner/plan/implementations/manifest.js";
 import { openRecording } from "../../runner/recording/storage/reader.js";
-import { judgeRecordings } from "../../runner/session/judging.js";
+import { judgeRecordings } from "../../runner/session/stored-recordings.js";
 import { CLI, cli, scratch, writeFiles } from "../support/cli.js";
 import { manifest, PLANTED, plantedProject, suiteOf } from "../support/programs.js";
 

@@ -11,10 +11,10 @@ import { jsonReport } from "../../runner/report/json.js";
 import { junitReport } from "../../runner/report/junit.js";
 import { markdownReport } from "../../runner/report/markdown/markdown.js";
 import { terminalReport } from "../../runner/report/terminal/terminal.js";
-import { judgeRecordings } from "../../runner/session/judging.js";
-import { startRecording } from "../../runner/session/session.js";
+import { startRecording } from "../../runner/session/recorded-session.js";
+import { judgeRecordings } from "../../runner/session/stored-recordings.js";
 import { scratch } from "../support/cli.js";
-import { JOURNAL } from "./runs.js";
+import { JOURNAL, RULES } from "./runs.js";
 
 const RUNS = ["connect-h2", "grpc-h2", "grpc-web-h2"].map((name) => ({ name, at: { transport: name } }));
 const OUR_WORDS =
@@ -90,13 +90,13 @@ test("whatever fields, masks and secrets are called, a change to an unmasked val
       const secrets = new Secrets();
       for (const value of secretValues) secrets.add(value);
       const failedWith = (oddOne) => {
-        const judge = new Judge();
+        const judge = new Judge(RULES);
         const seen = (name) =>
           secrets.hideIn(observed(observationWith(field, name === "grpc-h2" ? oddOne : undefined)), false);
-        judge.add(
-          caseWith({ normalisers }),
-          RUNS.map(({ name }) => ({ run: name, pace: "full", outcome: seen(name) })),
-        );
+        judge.add({
+          planned: caseWith({ normalisers }),
+          attempts: RUNS.map(({ name }) => ({ run: name, pace: "full", outcome: seen(name) })),
+        });
         return judge.finish().verdicts.flatMap(({ name, outcome }) => (outcome === "passed" ? [] : [name]));
       };
       expect([failedWith(undefined), failedWith(changed)]).toEqual([[], ["grpc-h2"]]);
@@ -110,12 +110,12 @@ test("a field that is null differs from one that is absent, and a user's text is
     [{ a: null }, {}],
     [{ a: "x" }, { a: "\u0000not observed" }],
   ]) {
-    const judge = new Judge();
+    const judge = new Judge(RULES);
     const outcome = (name) => observed({ calls: [], result: name === "grpc-h2" ? odd : usual });
-    judge.add(
-      caseWith({}),
-      RUNS.map(({ name }) => ({ run: name, pace: "full", outcome: outcome(name) })),
-    );
+    judge.add({
+      planned: caseWith({}),
+      attempts: RUNS.map(({ name }) => ({ run: name, pace: "full", outcome: outcome(name) })),
+    });
     expect(judge.finish().totals).toMatchObject({ passed: 2, failed: 1 });
   }
 });

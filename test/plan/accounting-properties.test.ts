@@ -1,4 +1,5 @@
 // For generated configs, suites and flags: the real planner and judge, with every run that is made observed alike.
+
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
@@ -10,6 +11,7 @@ import { RunFilter } from "../../runner/plan/runs/filter.js";
 import type { PlannedCase } from "../../runner/recording/records.js";
 import { planProject } from "../../runner/subjects/selection.js";
 import { planScenarios } from "../../runner/subjects/service/scenarios/run-plan.js";
+import { RULES } from "../judge/runs.js";
 import { scratch, writeFiles } from "../support/cli.js";
 
 const SETTINGS = { seed: 7, numRuns: 40 };
@@ -18,14 +20,14 @@ const maybe = <Value>(values: fc.Arbitrary<Value>) => fc.oneof(fc.constant(undef
 const PROGRAMS = ["connect-es", "grpc-js"];
 
 function judge(cases: PlannedCase[]) {
-  const judge = new Judge();
+  const judge = new Judge(RULES);
   const observation = { calls: [{ method: "s/M", headers: [], messages: [], trailers: [] }] };
   for (const planned of cases) {
     const made = planned.runs.filter(({ skipped }) => !skipped);
-    judge.add(
-      planned,
-      made.map(({ name }) => ({ run: name, pace: "full", outcome: { kind: "observed", observation } })),
-    );
+    judge.add({
+      planned: planned,
+      attempts: made.map(({ name }) => ({ run: name, pace: "full", outcome: { kind: "observed", observation } })),
+    });
   }
   const judgement = judge.finish();
   const { verdicts, totals } = judgement;

@@ -1,10 +1,12 @@
 // Reports made by the real judge from made-up observations.
+
 import { TRANSPORTS } from "../../runner/contract/transports.js";
 import { Judge } from "../../runner/judge/judge.js";
 import { FORMAT, FORMAT_VERSION, type Header } from "../../runner/recording/header.js";
 import type { Attempt, Coordinates, RunRecord } from "../../runner/recording/records.js";
 import type { Waiver } from "../../runner/recording/waiver.js";
 import type { Report } from "../../runner/report/common/report.js";
+import { RULES } from "../judge/runs.js";
 
 export interface Made {
   caseCount?: number;
@@ -15,14 +17,7 @@ export interface Made {
 }
 
 export function madeReport({ caseCount = 1, places, seen, waivers = [] }: Made): Report {
-  const rules = {
-    waivers,
-    blindSpots: [],
-    strict: false,
-    compat: false,
-    cancelStandsForDeadline: false,
-    wholePlan: true,
-  };
+  const rules = { ...RULES, waivers, wholePlan: true };
   const judge = new Judge(rules);
   for (let index = 0; index < caseCount; index++) {
     const suite = `Suite ${index % 20}`;
@@ -35,7 +30,7 @@ export function madeReport({ caseCount = 1, places, seen, waivers = [] }: Made):
       const observation = { calls: [{ method: "s/M", headers, messages: [], trailers: [] }] };
       if (!result.skipped) attempts.push({ run, pace: "full", outcome: { kind: "observed", observation } });
     }
-    judge.add({ case: { name, suite, subject: suite, timingSensitive: false }, runs }, attempts);
+    judge.add({ planned: { case: { name, suite, subject: suite, timingSensitive: false }, runs }, attempts });
   }
   const programs = (["client", "server"] as const).flatMap((role) =>
     [...new Set(places.flatMap((at) => (at.client && at[role]) || []))].map((name) => ({

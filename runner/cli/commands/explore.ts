@@ -3,17 +3,18 @@ import { randomInt } from "node:crypto";
 import { FoundFile } from "../../explore/found-file.js";
 import { explorationText, reportOf } from "../../explore/outcome.js";
 import { Exploration } from "../../explore/search/exploration.js";
-import { Bench } from "../../explore/search/trials.js";
+import { TrialRunner } from "../../explore/search/trials.js";
+import { selectForExploring } from "../../explore/selection.js";
 import { ensureTemporarySpace } from "../../process/temporary-folder.js";
-import { within } from "../../process/within.js";
-import type { Invocation, RunDescription } from "../../recording/header.js";
+import { within } from "../../process/wait.js";
+import type { Invocation } from "../../recording/header.js";
 import type { Secrets } from "../../recording/secrets/secrets.js";
 import { count, styleFor } from "../../report/common/text.js";
 import { Progress } from "../../report/terminal/progress.js";
 import type { ExploreFlags } from "../flags/explore.js";
+import { conclude } from "../output/conclude.js";
 import { checkOutput, checkOutputs } from "../output/files.js";
-import { type Ground, groundFor } from "./explore-selection.js";
-import { conclude, driveOptionsOf, invocationOf, programRecords, withSecrets } from "./shared-setup.js";
+import { invocationOf, playOptionsOf, programRecords, withSecrets } from "./shared-setup.js";
 
 const DEFAULT_DURATION_MS = 60_000;
 const SEEDS = 1_000_000;
@@ -27,19 +28,19 @@ export function explore(command: string[], flags: ExploreFlags, words: string[])
 async function exploreWith(command: string[], flags: ExploreFlags, words: string[], secrets: Secrets): Promise<void> {
   const { seed = randomInt(SEEDS), cases = Number.POSITIVE_INFINITY } = flags;
   const durationMs = flags.duration ?? (flags.cases ? Number.POSITIVE_INFINITY : DEFAULT_DURATION_MS);
-  const means = { suiteName: `Explored ${seed}`, options: driveOptionsOf(flags), secrets };
+  const given = { suiteName: `Explored ${seed}`, options: playOptionsOf(flags), secrets };
   checkOutputs(flags);
   ensureTemporarySpace();
-  const ground = await groundFor(command, flags, means);
+  const { generator, programs, ...selection } = await selectForExploring(command, flags, given);
   const file = new FoundFile(flags.output, seed);
   checkOutput(file.path);
 
-  const { target } = ground;
-  const description = describe(ground, flags, replayOf(words, flags, file.path));
+  const invocation = replayOf(words, flags, file.path);
+  const description = { invocation, programs: programRecords(programs), ...selection };
   const progress = new Progress(process.stderr);
-  const bench = new Bench(target, description.rules, (message) => progress.notice(message));
-  const exploration = new Exploration(target, bench, { seed, cases, durationMs }, ({ trial }) => {
-    file.write(target.suiteOf(exploration.discoveries.map(({ trial: { entry } }) => entry)));
+  const runner = new TrialRunner(generator, description.rules, (message) => progress.notice(message));
+  const exploration = new Exploration(generator, runner, { seed, cases, durationMs }, ({ trial }) => {
+    file.write(generator.suiteOf(exploration.counterexamples.map(({ trial: { entry } }) => entry)));
     progress.notice(`Found ${trial.entry.name}`);
   });
   progress.notice(`Exploring with --seed ${seed}`);
@@ -47,33 +48,12 @@ async function exploreWith(command: string[], flags: ExploreFlags, words: string
   try {
     await exploration.run();
   } finally {
-    await within(Math.max(LEAST_CLOSING_MS, durationMs - exploration.elapsedMs), bench.close());
+    await within(Math.max(LEAST_CLOSING_MS, durationMs - exploration.elapsedMs), runner.close());
     progress.end();
   }
-  const report = reportOf(exploration, bench, description, { record: flags.record, secrets });
-  const facts = { seed, file: file.path, runCount: bench.runCount };
+  const report = reportOf(exploration, runner, description, { record: flags.record, secrets });
+  const facts = { seed, file: file.path, runCount: runner.runCount };
   await conclude(report, explorationText(report, exploration, facts, styleFor(process.stdout, flags)), flags);
-}
-
-function describe(
-  { programs, waivers, waiverFile, config }: Ground,
-  flags: ExploreFlags,
-  invocation: Invocation,
-): RunDescription {
-  return {
-    invocation,
-    config,
-    programs: programRecords(programs),
-    waiverFile,
-    rules: {
-      waivers,
-      blindSpots: programs.flatMap(({ blindSpots }) => blindSpots),
-      strict: flags.strict ?? false,
-      compat: false,
-      cancelStandsForDeadline: flags.mode === "server",
-      wholePlan: false,
-    },
-  };
 }
 
 /** The command that runs the written file on the same programs. */
@@ -82,7 +62,7 @@ function replayOf(words: string[], { mode }: ExploreFlags, file: string): Invoca
   return { before: [...(mode === undefined ? ["run"] : []), ...before, "--test-file", file], after };
 }
 
-function statusOf({ counts, discoveries, shrinking, elapsedMs }: Exploration<object>): string {
-  const found = `${discoveries.length} found${shrinking > 0 ? `, shrinking ${shrinking}` : ""}`;
+function statusOf({ counts, counterexamples, shrinking, elapsedMs }: Exploration<object>): string {
+  const found = `${counterexamples.length} found${shrinking > 0 ? `, shrinking ${shrinking}` : ""}`;
   return `${Math.floor(elapsedMs / 1000)} s: ${count(counts.tried, "case")}, ${found}`;
 }

@@ -3,13 +3,14 @@ import { InputError } from "../../input/input-error.js";
 import { type PeerPlanFlags, peerPlan } from "../../peer/planning.js";
 import { peerPrograms } from "../../peer/programs.js";
 import { readProject } from "../../plan/config/project-config.js";
+import { filterOf } from "../../plan/runs/filter.js";
 import type { ScriptedCase } from "../../plan/suites/scripted-case.js";
 import type { PlannedCase } from "../../recording/records.js";
-import { planProject, type SelectionFlags } from "../../subjects/selection.js";
+import type { SelectionFlags } from "../../subjects/programs/selection.js";
+import { planProject } from "../../subjects/selection.js";
 import type { Scenario } from "../../subjects/service/scenarios/scenario.js";
-import { filterOf } from "./shared-setup.js";
 
-export interface PlanningFlags extends SelectionFlags, PeerPlanFlags {
+export interface PlanningFlags extends Omit<SelectionFlags, "testFile">, PeerPlanFlags {
   mode?: string;
   conf?: string;
 }

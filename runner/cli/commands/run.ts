@@ -1,28 +1,25 @@
 // `rpc-parity run`
 
-import { readWaiverFile } from "../../judge/waivers/waiver-file.js";
-import { type Project, readProject } from "../../plan/config/project-config.js";
-import { waiversOf } from "../../plan/implementations/catalogue.js";
-import type { Implementation } from "../../plan/implementations/implementation.js";
+import { readProject } from "../../plan/config/project-config.js";
+import { filterOf } from "../../plan/runs/filter.js";
 import { ensureTemporarySpace } from "../../process/temporary-folder.js";
 import type { RunDescription } from "../../recording/header.js";
 import type { Secrets } from "../../recording/secrets/secrets.js";
-import type { Waiver } from "../../recording/waiver.js";
 import { styleFor } from "../../report/common/text.js";
 import { Progress } from "../../report/terminal/progress.js";
 import { terminalReport } from "../../report/terminal/terminal.js";
-import { runSession } from "../../session/session.js";
-import type { Workload } from "../../session/subject.js";
-import { CallWorkload } from "../../subjects/programs/subject.js";
-import { planProject, type SelectionFlags } from "../../subjects/selection.js";
-import type { DriveFlags } from "../flags/shared.js";
+import { runRecordedSession } from "../../session/recorded-session.js";
+import { buildRules, type RuleFlags } from "../../session/rules.js";
+import type { Subject } from "../../session/subject.js";
+import type { SelectionFlags } from "../../subjects/programs/selection.js";
+import { ProgramsSubject } from "../../subjects/programs/subject.js";
+import { planProject } from "../../subjects/selection.js";
+import type { PlayFlags } from "../flags/shared.js";
+import { conclude } from "../output/conclude.js";
 import { checkOutputs } from "../output/files.js";
-import { conclude, driveOptionsOf, filterOf, invocationOf, programRecords, withSecrets } from "./shared-setup.js";
+import { invocationOf, playOptionsOf, programRecords, withSecrets } from "./shared-setup.js";
 
-export interface RunFlags extends DriveFlags, SelectionFlags {
-  /** False for `--no-waivers`. */
-  waivers?: string | false;
-}
+type RunFlags = PlayFlags & SelectionFlags & RuleFlags;
 
 export function run(flags: RunFlags, words: string[]): Promise<void> {
   return withSecrets((secrets) => runProject(flags, words, secrets));
@@ -30,56 +27,27 @@ export function run(flags: RunFlags, words: string[]): Promise<void> {
 
 async function runProject(flags: RunFlags, words: string[], secrets: Secrets): Promise<void> {
   const project = readProject(flags.config);
-  const waiverFile = flags.waivers || project.waiverFile;
   checkOutputs(flags);
   ensureTemporarySpace();
   const filter = filterOf(flags);
   const { plan, programs, services, knownNames } = await planProject(project, flags, filter);
   filter.refuseUnmatched();
+  const narrowing = [flags.client, flags.server, flags.serverUrl ?? [], flags.transport, flags.testFile].flat();
+  const wholePlan = filter.isEmpty && narrowing.length === 0;
   const description: RunDescription = {
     invocation: invocationOf(words),
     config: project.configFile,
     programs: programRecords(programs),
-    waiverFile,
+    waiverFile: flags.waivers || project.waiverFile,
     leftOut: filter.leftOut.size || undefined,
-    rules: {
-      knownNames,
-      waivers: selectWaivers(project, programs, flags),
-      blindSpots: programs.flatMap(({ blindSpots }) => blindSpots),
-      strict: flags.strict ?? false,
-      compat: false,
-      cancelStandsForDeadline: false,
-      wholePlan:
-        filter.isEmpty &&
-        [flags.client, flags.server, flags.serverUrl ?? [], flags.transport, flags.testFile].flat().length === 0,
-    },
+    rules: await buildRules({ ...flags, projectWaivers: project.projectWaivers, programs, wholePlan, knownNames }),
   };
-  const options = driveOptionsOf(flags);
-  const workloads: Workload[] = [new CallWorkload(plan, options)];
+  const options = playOptionsOf(flags);
+  const subjects: Subject[] = [new ProgramsSubject(plan, options)];
   for (const service of services) {
-    workloads.push(
-      await (await import("../../subjects/service/subject.js")).serviceWorkload(service, secrets, options),
-    );
+    subjects.push(await (await import("../../subjects/service/subject.js")).serviceSubject(service, secrets, options));
   }
-  const { record, shard } = flags;
-  const report = await runSession(workloads, description, {
-    record,
-    shard,
-    secrets,
-    progress: new Progress(process.stderr),
-  });
+  const observer = new Progress(process.stderr);
+  const report = await runRecordedSession(subjects, description, { ...flags, secrets, observer });
   await conclude(report, terminalReport(report, styleFor(process.stdout, flags)), flags);
-}
-
-export function selectWaivers(
-  { hasWaiverFile, waiverFile }: Project,
-  programs: Implementation[],
-  { waivers }: Pick<RunFlags, "waivers">,
-): Waiver[] {
-  if (waivers === false) return [];
-  const wanted = waivers ?? (hasWaiverFile ? waiverFile : undefined);
-  return [
-    ...(wanted === undefined ? [] : readWaiverFile(wanted)),
-    ...programs.flatMap((program) => waiversOf(program, false)),
-  ];
 }

@@ -1,28 +1,21 @@
 // What the commands that make calls do alike with their flags.
 
 import { InputError } from "../../input/input-error.js";
-import { readPatterns } from "../../input/pattern-file.js";
-import { echoStderr } from "../../peer/log.js";
 import { type Implementation, isReference } from "../../plan/implementations/implementation.js";
-import { RunFilter } from "../../plan/runs/filter.js";
 import type { Invocation, ProgramRecord } from "../../recording/header.js";
 import { Secrets } from "../../recording/secrets/secrets.js";
-import type { Report } from "../../report/common/report.js";
-import type { DriveOptions } from "../../session/play-options.js";
-import type { DriveFlags, OutputFlags } from "../flags/shared.js";
-import { setVerdict } from "../output/ending.js";
-import { writeOutputs } from "../output/files.js";
-import { print } from "../output/standard-output.js";
+import { FORMATS } from "../../report/formats.js";
+import type { PlayOptions } from "../../session/play-options.js";
+import type { PlayFlags } from "../flags/shared.js";
+import { echoStderr } from "../output/echo-stderr.js";
 
 /** Flags that a repeat of one case leaves out. Each takes a value. */
-const NOT_REPEATED =
-  /^--(?:seed|cases|duration|output|service|method|run|record|shard|report-json|junit|html|markdown|update-known-failing)(=|$)/;
+const NOT_REPEATED = new Set([
+  ..."--seed --cases --duration --output --service --method --run --record --shard --update-known-failing".split(" "),
+  ...Object.values(FORMATS).map(({ flag }) => flag),
+]);
 
-export function filterOf({ run, skip }: Pick<DriveFlags, "run" | "skip">): RunFilter {
-  return new RunFilter(readPatterns(run), readPatterns(skip));
-}
-
-export function driveOptionsOf(flags: Omit<DriveFlags, "run" | "skip" | "testFile">): DriveOptions {
+export function playOptionsOf(flags: Omit<PlayFlags, "run" | "skip" | "testFile">): PlayOptions {
   const { maxServers, parallel, clientProcesses, timeLimits } = flags;
   const limits = { "--max-servers": maxServers, "--parallel": parallel, "--client-processes": clientProcesses };
   for (const [flag, value] of Object.entries(limits))
@@ -35,7 +28,7 @@ export function driveOptionsOf(flags: Omit<DriveFlags, "run" | "skip" | "testFil
     maxServers: timeLimits ? maxServers : 1,
     parallel: timeLimits ? parallel : (parallel ?? 1),
     clientProcesses: single ? 1 : clientProcesses,
-    patient: !timeLimits,
+    noTimeLimits: !timeLimits,
     // That is where a debugger says how to attach.
     echoStderr: timeLimits ? undefined : echoStderr,
   };
@@ -45,7 +38,7 @@ export function invocationOf(words: string[]): Invocation {
   const end = words.includes("--") ? words.indexOf("--") : words.length;
   const flags = words.slice(0, end);
   const before = flags.filter(
-    (word, index) => !NOT_REPEATED.test(word) && NOT_REPEATED.exec(flags[index - 1] ?? "")?.[1] !== "",
+    (word, index) => !NOT_REPEATED.has(word.replace(/=.*/s, "")) && !NOT_REPEATED.has(flags[index - 1] ?? ""),
   );
   return { before, after: words.slice(end) };
 }
@@ -67,13 +60,4 @@ export async function withSecrets(command: (secrets: Secrets) => Promise<void>):
     secrets.learnEnvironment(process.env);
     throw new InputError(secrets.hideInText(error.message));
   }
-}
-
-/** Prints the report, writes the files, and sets the exit code. */
-export async function conclude(report: Report, text: string, flags: OutputFlags): Promise<void> {
-  // First, so that the report's closing lines stay the last.
-  if (process.env.GITHUB_ACTIONS === "true") (await import("../output/github.js")).tellGitHub(report);
-  print(text);
-  setVerdict(report.judgement.green ? 0 : 1);
-  await writeOutputs(report, flags);
 }

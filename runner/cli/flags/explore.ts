@@ -1,20 +1,15 @@
 import { type Command, InvalidArgumentError } from "commander";
+import type { ExploreSelectionFlags } from "../../explore/selection.js";
+import { integer, repeatable } from "../../input/flag-values.js";
 import { addProgramFlags } from "../../peer/flags.js";
-import type { SelectionFlags } from "../../subjects/selection.js";
-import { addCallFlags, type DriveFlags, integer, repeatable } from "./shared.js";
+import { addCallFlags, type PlayFlags } from "./shared.js";
 
-export interface ExploreFlags extends Omit<DriveFlags & SelectionFlags, "run" | "skip" | "shard" | "testFile"> {
+export interface ExploreFlags extends Omit<PlayFlags, "run" | "skip" | "shard" | "testFile">, ExploreSelectionFlags {
   seed?: number;
   cases?: number;
   /** In milliseconds. */
   duration?: number;
   output?: string;
-  mode?: string;
-  conf?: string;
-  service?: string;
-  method: string[];
-  /** False for `--no-waivers`. */
-  waivers?: string | false;
 }
 
 const UNIT_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000 };

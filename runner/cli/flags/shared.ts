@@ -1,19 +1,12 @@
 // Flags that several commands share.
-import { Command, InvalidArgumentError, Option, type ParseOptionsResult } from "commander";
-import packageJson from "../../../package.json" with { type: "json" };
-import { print } from "../output/standard-output.js";
 
-export interface OutputFlags {
-  reportJson?: string;
-  junit?: string;
-  html?: string;
-  markdown?: string;
-}
+import type { Command } from "commander";
+import { integer, repeatable } from "../../input/flag-values.js";
+import type { FilterFlags } from "../../plan/runs/filter.js";
+import { FORMATS, type OutputFlags } from "../../report/formats.js";
 
 /** For the commands that make calls. */
-export interface DriveFlags extends OutputFlags {
-  run: string[];
-  skip: string[];
+export interface PlayFlags extends OutputFlags, FilterFlags {
   testFile: string[];
   record?: string;
   shard?: string;
@@ -25,64 +18,29 @@ export interface DriveFlags extends OutputFlags {
   timeLimits: boolean;
 }
 
-const FLAG_SHAPE = /^(?:--|--[a-z][a-z-]*(?:=.*)?|-[a-z]\d*|-v+)$/is;
-
-/** Commander gives a flag the next word as its value, also where that is a flag and the value was forgotten. */
-class CarefulCommand extends Command {
-  override createCommand(name?: string): Command {
-    return new CarefulCommand(name);
-  }
-
-  override parseOptions(words: string[]): ParseOptionsResult {
-    for (const [index, word] of words.entries()) {
-      if (word === "--") break;
-      const next = words[index + 1] ?? "";
-      const option = this.options.find(({ required, long, short }) => required && (word === long || word === short));
-      if (option && FLAG_SHAPE.test(next)) {
-        this.error(
-          `error: option '${option.flags}' has no value before ${next}. If that is its value, write ${option.long}=${next}`,
-        );
-      }
-    }
-    return super.parseOptions(words);
-  }
-}
-
-export function newCommand(): Command {
-  return new CarefulCommand("rpc-parity")
-    .configureOutput({ writeOut: print })
-    .version(`rpc-parity v${packageJson.version}`, "--version", "print the version")
-    .exitOverride();
-}
-
-export function repeatable(flags: string, description: string): Option {
-  return new Option(flags, description)
-    .argParser((value, earlier: string[]) => [...earlier, value])
-    .default([], "none");
-}
-
-/** The range is checked later, since connectconformance gives another exit code for that. */
-export function integer(value: string): number {
-  if (!/^\d+$/.test(value)) throw new InvalidArgumentError("It has to be a whole number.");
-  return Number(value);
-}
-
-export function lowerCase(value: string): string {
-  return value.toLowerCase();
-}
-
 export function addServerUrlFlags(command: Command): Command {
   return command
     .option("--server-url <url>", "test the conformance server that is already running there")
     .option("--server-ca <file>", "the PEM certificate to trust for an https --server-url");
 }
 
+export function addSelectionFlags(command: Command): Command {
+  return addServerUrlFlags(command)
+    .option("--config <file>", "the project's config (default: rpc-parity.yaml, if there is one)")
+    .addOption(repeatable("--client <name>", "test this client: a name, or a folder with a manifest"))
+    .addOption(repeatable("--server <name>", "test this server: a name, or a folder with a manifest"))
+    .addOption(repeatable("--transport <name>", "run on this transport only"))
+    .option("--all", "take every implementation, also those that need a toolchain")
+    .option("--matrix", "run every client against every server");
+}
+
+export function addWaiverFlags(command: Command, description: string): Command {
+  return command.option("--waivers <file>", description).option("--no-waivers", "apply no waiver at all");
+}
+
 export function addOutputFlags(command: Command): Command {
-  return command
-    .option("--report-json <file>", "write every verdict and finding as JSON")
-    .option("--junit <file>", "write JUnit XML")
-    .option("--html <file>", "write a page to explore, which works offline")
-    .option("--markdown <file>", "write the scorecard and the findings as Markdown");
+  for (const { flag, help } of Object.values(FORMATS)) command.option(`${flag} <file>`, help);
+  return command;
 }
 
 export function addFilterFlags(command: Command): Command {
@@ -92,7 +50,7 @@ export function addFilterFlags(command: Command): Command {
     .addOption(repeatable("--test-file <file>", "run this suite file in place of the usual cases"));
 }
 
-export function addDriveFlags(command: Command): Command {
+export function addPlayFlags(command: Command): Command {
   addFilterFlags(command).option("--shard <i/n>", "run one of n parts of the plan; `report` merges their recordings");
   return addCallFlags(command);
 }

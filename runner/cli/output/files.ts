@@ -1,4 +1,5 @@
 // The files that a command writes.
+
 import { accessSync, constants, createWriteStream, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
@@ -7,20 +8,12 @@ import { InputError } from "../../input/input-error.js";
 import { causeOf } from "../../input/system-error.js";
 import { noteOutput, outputTarget } from "../../input/used-files.js";
 import type { Report } from "../../report/common/report.js";
-import type { OutputFlags } from "../flags/shared.js";
+import type { OutputFlags } from "../../report/formats.js";
+import { FORMATS, type Format } from "../../report/formats.js";
 import { printTo } from "./standard-output.js";
 
-type Render = (report: Report) => Iterable<string>;
-
-const FORMATS: Record<keyof OutputFlags, () => Promise<Render>> = {
-  reportJson: async () => (await import("../../report/json.js")).jsonReport,
-  junit: async () => (await import("../../report/junit.js")).junitReport,
-  html: async () => (await import("../../report/html/html.js")).htmlReport,
-  markdown: async () => (await import("../../report/markdown/markdown.js")).markdownReport,
-};
-
-function requested(flags: OutputFlags): { path: string; load: () => Promise<Render> }[] {
-  return Object.entries(FORMATS).flatMap(([flag, load]) => {
+function requested(flags: OutputFlags): { path: string; load: Format["load"] }[] {
+  return Object.entries(FORMATS).flatMap(([flag, { load }]) => {
     const path = flags[flag as keyof OutputFlags];
     return path === undefined ? [] : [{ path, load }];
   });

@@ -1,6 +1,6 @@
 // A generated call, as a case of a suite file.
 import { ConformancePayloadSchema, HeaderSchema } from "../../gen/connectrpc/conformance/v1/service_pb.js";
-import type { Json, JsonObject } from "../../recording/observation.js";
+import type { Json, JsonObject } from "../../recording/json.js";
 import { writtenMetadata } from "../drafts/metadata.js";
 import { plain } from "../drafts/tree.js";
 import { writtenBytes, writtenText } from "../drafts/values.js";

@@ -1,16 +1,16 @@
 import type { Arbitrary } from "fast-check";
 import type { YamlFile } from "../../input/yaml/yaml-file.js";
-import type { JsonObject } from "../../recording/observation.js";
-import type { Sink, Workload } from "../../session/subject.js";
+import type { JsonObject } from "../../recording/json.js";
+import type { Sink, Subject } from "../../session/subject.js";
 
 /**
- * What is explored: programs, or a user's service.
+ * Makes up cases for what is explored: programs, or a user's service.
  *
  * A draft is a case as plain data, in a form that shrinks without knowledge of its meaning: every key may be left
  * out, which gives the plainest choice; a lower number and a shorter list or text are plainer too; and a choice
  * among names is a number.
  */
-export interface Target<Draft extends object> {
+export interface CaseGenerator<Draft extends object> {
   drafts: Arbitrary<Draft>;
   /** Tried first, to learn whether calls can be made at all. */
   plainest: Draft;
@@ -20,7 +20,7 @@ export interface Target<Draft extends object> {
   entryOf(draft: Draft): JsonObject;
   suiteOf(entries: JsonObject[]): JsonObject;
   /** Plans a suite's cases, in their order. What earlier suites started stays up. */
-  load(suite: YamlFile, sink: Sink): Promise<Workload>;
+  load(suite: YamlFile, sink: Sink): Promise<Subject>;
   /** Stops all of that. A later `load` starts afresh. */
-  close(sink: Sink): Promise<void>;
+  stop(sink: Sink): Promise<void>;
 }

@@ -1,6 +1,6 @@
 // Generated headers and trailers: whether they are valid, and how a suite file has them.
 import { PROTOCOL_HEADERS } from "../../judge/normalisers/transport-owned.js";
-import type { JsonObject } from "../../recording/observation.js";
+import type { JsonObject } from "../../recording/json.js";
 import { type Field, type Text, wholeText, withoutLooseEnds, writtenText } from "./values.js";
 
 export interface Line {

@@ -1,6 +1,7 @@
 // Writes a suite as YAML that a person can read and edit.
-import { isObject } from "../../recording/json-tree.js";
-import type { Json, JsonObject } from "../../recording/observation.js";
+
+import type { Json, JsonObject } from "../../recording/json.js";
+import { isObject } from "../../recording/json.js";
 import { literal } from "../../report/common/text.js";
 import { scalar } from "../../report/common/waiver-text.js";
 

@@ -1,6 +1,7 @@
 // Drafts as plain trees: the simpler ones next to one, and whether one holds another.
-import { isObject } from "../../recording/json-tree.js";
-import type { Json, JsonObject } from "../../recording/observation.js";
+
+import type { Json, JsonObject } from "../../recording/json.js";
+import { isObject } from "../../recording/json.js";
 import { roundNumbers } from "./values.js";
 
 /** Up to here a number shrinks to any other. Above, it keeps to round ones, which stay clear of the very edge. */

@@ -1,6 +1,6 @@
 // Generators of sizes, text, bytes and metadata. They lean to the values at which code tends to change its behaviour.
 import * as fc from "fast-check";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
 
 /** `text`, said over and over until there are `length` characters. */
 export interface Text {

@@ -2,8 +2,8 @@
 import type { CaseJudgement } from "../../judge/case-judge.js";
 import { isStatusPath } from "../../judge/findings/causes.js";
 import { accepts, CaseWaivers } from "../../judge/waivers/waivers.js";
-import { isObject } from "../../recording/json-tree.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
+import { isObject } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
 import type { Waiver } from "../../recording/waiver.js";
 import { kindOfValue, waiverOfEnding } from "./symptoms.js";
@@ -40,8 +40,8 @@ function isAlike(accepted: Json, path: string, value: Json): boolean {
 }
 
 /** The waivers that were found alike, rewritten to name this case and its values, as the judge of a report needs. */
-export function exactWaivers({ record, subjects }: CaseJudgement): Waiver[] {
-  const waived = [...subjects.values()].flatMap((subject) =>
+export function exactWaivers({ record, judgedRuns }: CaseJudgement): Waiver[] {
+  const waived = [...judgedRuns.values()].flatMap((subject) =>
     subject.deviations.flatMap(({ path, value, waiver = waiverOfEnding(subject) }) =>
       waiver ? [{ path, value, waiver }] : [],
     ),

@@ -1,13 +1,13 @@
-// Tries generated cases round by round, and hunts down each symptom that nothing found so far explains.
+// Tries generated cases round by round, and shrinks a case for each symptom that nothing found so far explains.
 import { createHash } from "node:crypto";
 import { sample, unbiased } from "fast-check";
-import { within } from "../../process/within.js";
-import type { JsonObject } from "../../recording/observation.js";
-import type { Target } from "../drafts/generator.js";
+import { within } from "../../process/wait.js";
+import type { JsonObject } from "../../recording/json.js";
+import type { CaseGenerator } from "../drafts/generator.js";
 import { holds, plain, weightOf } from "../drafts/tree.js";
-import { Hunt } from "./shrinker.js";
+import { Shrinker } from "./shrinker.js";
 import { ERRORED, isAmong, keyOf, type Symptom } from "./symptoms.js";
-import type { Bench, Trial } from "./trials.js";
+import type { Trial, TrialRunner } from "./trials.js";
 
 export interface Bounds {
   seed: number;
@@ -15,12 +15,12 @@ export interface Bounds {
   durationMs: number;
 }
 
-export interface Discovery {
+export interface Counterexample {
   trial: Trial;
   isMinimal: boolean;
 }
 
-interface Sighting {
+interface Candidate {
   trial: Trial;
   symptom: Symptom;
 }
@@ -38,12 +38,12 @@ const ROUND_MS = 3000;
 const LAST_ROUND: Reserve = { share: 0.12, mostMs: 20_000 };
 const LAST_STEP: Reserve = { share: 0.06, mostMs: 10_000 };
 /** For one symptom in one place. Past this, more causes of it are not looked for. */
-const MAX_HUNTS = 6;
+const MAX_SHRINKS = 6;
 /** Load gives timed calls some symptoms over and over, and each costs a slow round to dismiss. */
 const MAX_FALSE_ALARMS = 3;
 
 export class Exploration<Draft extends object> {
-  readonly discoveries: Discovery[] = [];
+  readonly counterexamples: Counterexample[] = [];
   /** The plainest case. */
   baseline: Trial | undefined;
   /** Of the generated cases, those that were judged, that nothing could be judged by, and that no program could play. */
@@ -54,17 +54,17 @@ export class Exploration<Draft extends object> {
   readonly waived: Map<string, number> = new Map();
   /** Symptoms that time ran out on before they could be confirmed. */
   unconfirmed: string[] = [];
-  private readonly hunted = new Map<string, number>();
-  private hunts: Hunt<Draft>[] = [];
+  private readonly shrunk = new Map<string, number>();
+  private shrinkers: Shrinker<Draft>[] = [];
   /** Those of the latest round that are still to be looked into. */
-  private sightings: Sighting[] = [];
+  private candidates: Candidate[] = [];
   private began = 0;
 
   constructor(
-    private readonly target: Target<Draft>,
-    private readonly bench: Bench<Draft>,
+    private readonly generator: CaseGenerator<Draft>,
+    private readonly runner: TrialRunner<Draft>,
     private readonly bounds: Bounds,
-    private readonly onDiscovery: (discovery: Discovery) => void,
+    private readonly onCounterexample: (counterexample: Counterexample) => void,
   ) {}
 
   get elapsedMs(): number {
@@ -72,20 +72,20 @@ export class Exploration<Draft extends object> {
   }
 
   get shrinking(): number {
-    return this.hunts.length;
+    return this.shrinkers.length;
   }
 
   async run(): Promise<void> {
-    await this.bench.prepare(plain(this.target.plainest));
+    await this.runner.prepare(plain(this.generator.plainest));
     this.began = performance.now();
     await within(this.bounds.durationMs, this.search());
-    for (const hunt of this.hunts) this.keep(hunt);
-    const open = this.sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
+    for (const shrinker of this.shrinkers) this.keep(shrinker);
+    const open = this.candidates.filter(({ trial, symptom }) => this.isNew(trial, symptom));
     this.unconfirmed = [...new Set(open.map(({ symptom }) => symptom.kind))];
   }
 
   private async search(): Promise<void> {
-    const first = await this.bench.try([plain(this.target.plainest)], { confirm: true });
+    const first = await this.runner.try([plain(this.generator.plainest)], { confirm: true });
     [this.baseline] = first;
     if (!this.baseline?.attempts.length || this.baseline.symptoms.some(({ kind }) => kind === ERRORED)) return;
     await this.followUp(first);
@@ -95,7 +95,7 @@ export class Exploration<Draft extends object> {
       const trials = await this.round(next, Math.min(size, this.bounds.cases - next));
       next += trials.length;
       // Each round waits out its slowest call, and one that the time cuts off is lost. Without a limit on the time,
-      // the size stays as it is, so that load has no say in what is hunted.
+      // the size stays as it is, so that load has no say in what is shrunk.
       if (Number.isFinite(this.bounds.durationMs)) {
         const fitting = Math.round((size * ROUND_MS) / (this.elapsedMs - began));
         size = Math.max(ROUND_SIZES.least, Math.min(ROUND_SIZES.most, fitting));
@@ -106,9 +106,9 @@ export class Exploration<Draft extends object> {
 
   private async round(first: number, length: number): Promise<Trial[]> {
     const drafts = await Array.fromAsync({ length }, (_, index) =>
-      draftAt(this.target, this.bounds.seed, first + index),
+      draftAt(this.generator, this.bounds.seed, first + index),
     );
-    const trials = await this.bench.try(drafts);
+    const trials = await this.runner.try(drafts);
     for (const { attempts, waivers, unjudged } of trials) {
       this.counts[attempts.length === 0 ? "unplayable" : unjudged ? "unjudged" : "tried"]++;
       for (const { source } of waivers) increment(this.waived, source);
@@ -116,50 +116,52 @@ export class Exploration<Draft extends object> {
     return trials;
   }
 
-  /** One hunt per kind of symptom at a time, since what it finds will mostly explain the other sightings. */
+  /** One shrinker per kind of symptom at a time, since what it finds will mostly explain the other candidates. */
   private async followUp(trials: Trial[]): Promise<void> {
-    this.sightings = trials
+    this.candidates = trials
       .toSorted((a, b) => weightOf(a.draft) - weightOf(b.draft))
       .flatMap((trial) => trial.symptoms.toSorted(brokenRulesFirst).map((symptom) => ({ trial, symptom })));
     for (;;) {
-      this.sightings = this.sightings.filter(({ trial, symptom }) => this.isNew(trial, symptom));
-      if (this.sightings.length === 0) return;
+      this.candidates = this.candidates.filter(({ trial, symptom }) => this.isNew(trial, symptom));
+      if (this.candidates.length === 0) return;
       const chosen = firstOfEach(
-        firstOfEach(this.sightings, ({ symptom }) => symptom.kind),
+        firstOfEach(this.candidates, ({ symptom }) => symptom.kind),
         ({ trial, symptom }) => `${trial.entry.name} ${symptom.topic}`,
       );
       const hasTime = (): boolean => this.isBefore(LAST_STEP);
-      this.hunts = chosen.map(({ trial, symptom }) => new Hunt(trial, symptom, this.target, this.bench, hasTime));
-      await Promise.all(this.hunts.map((hunt) => hunt.run().then(() => this.conclude(hunt))));
-      this.sightings = this.sightings.filter((sighting) => !chosen.some((done) => isOneSighting(done, sighting)));
+      this.shrinkers = chosen.map(
+        ({ trial, symptom }) => new Shrinker(trial, symptom, this.generator, this.runner, hasTime),
+      );
+      await Promise.all(this.shrinkers.map((shrinker) => shrinker.run().then(() => this.conclude(shrinker))));
+      this.candidates = this.candidates.filter((candidate) => !chosen.some((done) => isOneCandidate(done, candidate)));
     }
   }
 
-  private conclude(hunt: Hunt<Draft>): void {
-    this.hunts = this.hunts.filter((other) => other !== hunt);
-    const { confirmed, symptom } = hunt;
+  private conclude(shrinker: Shrinker<Draft>): void {
+    this.shrinkers = this.shrinkers.filter((other) => other !== shrinker);
+    const { confirmed, symptom } = shrinker;
     if (!confirmed) increment(this.falseAlarms, symptom.kind);
     const shown = confirmed ? [symptom, ...confirmed.symptoms.filter(({ kind }) => kind === symptom.kind)] : [];
-    for (const key of new Set(shown.map(keyOf))) increment(this.hunted, key);
-    this.keep(hunt);
+    for (const key of new Set(shown.map(keyOf))) increment(this.shrunk, key);
+    this.keep(shrinker);
   }
 
-  private keep({ confirmed: trial, symptom, isMinimal }: Hunt<Draft>): void {
+  private keep({ confirmed: trial, symptom, isMinimal }: Shrinker<Draft>): void {
     if (!trial || this.isExplained(trial, symptom)) return;
-    if (this.discoveries.some((known) => known.trial.entry.name === trial.entry.name)) return;
-    this.discoveries.push({ trial, isMinimal });
-    this.onDiscovery({ trial, isMinimal });
+    if (this.counterexamples.some((known) => known.trial.entry.name === trial.entry.name)) return;
+    this.counterexamples.push({ trial, isMinimal });
+    this.onCounterexample({ trial, isMinimal });
   }
 
   private isNew(trial: Trial, symptom: Symptom): boolean {
     const timed = trial.planned?.case.timingSensitive && symptom.kind !== ERRORED;
     if (timed && (this.falseAlarms.get(symptom.kind) ?? 0) >= MAX_FALSE_ALARMS) return false;
-    return (this.hunted.get(keyOf(symptom)) ?? 0) < MAX_HUNTS && !this.isExplained(trial, symptom);
+    return (this.shrunk.get(keyOf(symptom)) ?? 0) < MAX_SHRINKS && !this.isExplained(trial, symptom);
   }
 
   /** A known case has this symptom in this place, and the trial has all that it takes to set it off. */
   private isExplained({ draft }: Trial, symptom: Symptom): boolean {
-    return this.discoveries.some(({ trial }) => isAmong(symptom, trial.symptoms) && holds(draft, trial.draft));
+    return this.counterexamples.some(({ trial }) => isAmong(symptom, trial.symptoms) && holds(draft, trial.draft));
   }
 
   private isBefore({ share, mostMs }: Reserve): boolean {
@@ -170,14 +172,14 @@ export class Exploration<Draft extends object> {
 
 /** It depends on nothing but its arguments, so a longer exploration begins with the cases of a shorter one. */
 export async function draftAt<Draft extends object>(
-  target: Target<Draft>,
+  generator: CaseGenerator<Draft>,
   seed: number,
   index: number,
 ): Promise<JsonObject> {
   const own = createHash("sha256").update(`${seed} ${index}`).digest().readInt32BE();
-  const playable = target.drafts.filter((draft) => target.isPlayable(draft));
+  const playable = generator.drafts.filter((draft) => generator.isPlayable(draft));
   const [draft] = await sample(playable, { seed: own, numRuns: 1, plugins: [unbiased()] });
-  return plain(draft ?? target.plainest);
+  return plain(draft ?? generator.plainest);
 }
 
 /** A broken rule takes one run to see, and its differences of parity mostly follow from it. */
@@ -185,12 +187,12 @@ function brokenRulesFirst(a: Symptom, b: Symptom): number {
   return Number(a.partner !== undefined) - Number(b.partner !== undefined);
 }
 
-function firstOfEach(sightings: Sighting[], key: (sighting: Sighting) => string): Sighting[] {
-  return [...Map.groupBy(sightings, key).values()].map(([first]) => first);
+function firstOfEach(candidates: Candidate[], key: (candidate: Candidate) => string): Candidate[] {
+  return [...Map.groupBy(candidates, key).values()].map(([first]) => first);
 }
 
 /** On another transport of the same programs, it has either been explained or been a false alarm too. */
-function isOneSighting(a: Sighting, b: Sighting): boolean {
+function isOneCandidate(a: Candidate, b: Candidate): boolean {
   const [ours, theirs] = [a, b].map(({ symptom: { kind, at } }) => [kind, at.client, at.server].join("\n"));
   return a.trial === b.trial && ours === theirs;
 }

@@ -1,13 +1,13 @@
-// From one sighting of a symptom to the simplest case that shows it.
-import type { Json, JsonObject } from "../../recording/observation.js";
-import type { Target } from "../drafts/generator.js";
+// From one candidate of a symptom to the simplest case that shows it.
+import type { Json, JsonObject } from "../../recording/json.js";
+import type { CaseGenerator } from "../drafts/generator.js";
 import { combined, simpler, weightOf } from "../drafts/tree.js";
 import { ERRORED, isAmong, type Symptom } from "./symptoms.js";
-import type { Bench, Conditions, Trial } from "./trials.js";
+import type { Conditions, Trial, TrialRunner } from "./trials.js";
 
 const BATCH_SIZE = 16;
 
-export class Hunt<Draft extends object> {
+export class Shrinker<Draft extends object> {
   /** The simplest case that has been confirmed so far. */
   confirmed: Trial | undefined;
   /** No simpler case next to it shows the symptom. */
@@ -16,18 +16,18 @@ export class Hunt<Draft extends object> {
   private readonly refuted = new Set<unknown>();
 
   constructor(
-    private readonly sighting: Trial,
+    private readonly candidate: Trial,
     readonly symptom: Symptom,
-    private readonly target: Target<Draft>,
-    private readonly bench: Bench<Draft>,
+    private readonly generator: CaseGenerator<Draft>,
+    private readonly runner: TrialRunner<Draft>,
     private readonly hasTime: () => boolean,
   ) {
     const { at, partner, kind } = symptom;
-    this.near = { places: partner ? [at, partner.at] : [at], alone: kind === ERRORED, slow: isSlow(sighting) };
+    this.near = { places: partner ? [at, partner.at] : [at], alone: kind === ERRORED, slow: isSlow(candidate) };
   }
 
   async run(): Promise<void> {
-    const { draft } = this.sighting;
+    const { draft } = this.candidate;
     this.confirmed = await this.confirm(draft, this.near);
     if (!this.confirmed) return;
     // One call can spoil others, as by breaking their connection, and then a batch leads astray.
@@ -45,7 +45,7 @@ export class Hunt<Draft extends object> {
 
   private async shrink(batchSize: number): Promise<Trial> {
     const careful = batchSize === 1 && { alone: true, confirm: true };
-    let best = this.sighting;
+    let best = this.candidate;
     let leap: Json[] = [];
     while (this.hasTime()) {
       const batch = this.untried([...leap, ...simpler(best.draft)], batchSize);
@@ -66,8 +66,8 @@ export class Hunt<Draft extends object> {
     const chosen = new Map<unknown, JsonObject>();
     for (const draft of drafts as JsonObject[]) {
       if (chosen.size === most) break;
-      if (!this.target.isPlayable(draft as Draft)) continue;
-      const { name } = this.bench.entryOf(draft);
+      if (!this.generator.isPlayable(draft as Draft)) continue;
+      const { name } = this.runner.entryOf(draft);
       if (!this.refuted.has(name)) chosen.getOrInsert(name, draft);
     }
     return [...chosen.values()];
@@ -78,7 +78,7 @@ export class Hunt<Draft extends object> {
   }
 
   private async showing(drafts: JsonObject[], conditions: Conditions): Promise<Trial[]> {
-    const trials = await this.bench.try(drafts, conditions);
+    const trials = await this.runner.try(drafts, conditions);
     const shows = ({ symptoms }: Trial): boolean => isAmong(this.symptom, symptoms);
     for (const trial of trials) if (!shows(trial)) this.refuted.add(trial.entry.name);
     return trials.filter(shows);

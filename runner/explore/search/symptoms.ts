@@ -1,9 +1,9 @@
 // What went wrong in a generated case, in terms that hold from one case to the next.
 import type { CaseJudgement } from "../../judge/case-judge.js";
 import { isStatusPath } from "../../judge/findings/causes.js";
-import type { Subject } from "../../judge/findings/deviation.js";
-import { canonical } from "../../recording/json-tree.js";
-import type { Json } from "../../recording/observation.js";
+import type { JudgedRun } from "../../judge/findings/deviation.js";
+import type { Json } from "../../recording/json.js";
+import { canonical } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
 
 /** One thing that is wrong with one run. */
@@ -46,15 +46,15 @@ export function isAmong(symptom: Symptom, symptoms: Symptom[]): boolean {
 }
 
 /** Whatever else differs in a run whose ending is waived goes with that. */
-export function waiverOfEnding({ deviations }: Subject): Subject["deviations"][number]["waiver"] {
+export function waiverOfEnding({ deviations }: JudgedRun): JudgedRun["deviations"][number]["waiver"] {
   return deviations.find(({ path, waiver }) => waiver && isStatusPath(path))?.waiver;
 }
 
 export function symptomsOf({ causes, errors }: CaseJudgement): Symptom[] {
-  const shown = causes.flatMap(({ topic, subjects, deviations: [first] }) => {
+  const shown = causes.flatMap(({ topic, judgedRuns, deviations: [first] }) => {
     const { path, value, reference, level, partners = [], waiver } = first;
     const kindOf = (seen: Json): string => `${topic} ${kindOfValue(path, seen)}`;
-    return (waiver ? [] : subjects.filter((subject) => !waiverOfEnding(subject))).map(({ run: { at } }) => {
+    return (waiver ? [] : judgedRuns.filter((subject) => !waiverOfEnding(subject))).map(({ run: { at } }) => {
       const other = nearest(at, partners);
       const partner = other && { kind: kindOf(reference), at: other };
       return { topic, kind: kindOf(value), at, fails: level === "must", partner };
@@ -64,7 +64,7 @@ export function symptomsOf({ causes, errors }: CaseJudgement): Symptom[] {
 }
 
 /** One that parity compares `at` with: the same programs, or else one of them on the same transport. */
-function nearest(at: Coordinates, others: Subject[]): Coordinates | undefined {
+function nearest(at: Coordinates, others: JudgedRun[]): Coordinates | undefined {
   const all = others.map(({ run }) => run.at);
   return (
     all.find(({ client, server }) => client === at.client && server === at.server) ??

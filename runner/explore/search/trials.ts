@@ -1,15 +1,18 @@
-// Tries drafts: writes them as a suite, which is then planned, driven and judged as a user's file would be.
+// Tries drafts: writes them as a suite, which is then planned, played and judged as a user's file would be.
+
 import { createHash } from "node:crypto";
 import { YamlFile } from "../../input/yaml/yaml-file.js";
-import { judgeCase } from "../../judge/case-judge.js";
+import type { CaseJudgement } from "../../judge/case-judge.js";
+import { Judge } from "../../judge/judge.js";
+import type { CaseWaivers } from "../../judge/waivers/waivers.js";
 import type { Rules } from "../../recording/header.js";
-import type { JsonObject } from "../../recording/observation.js";
-import type { Attempt, Coordinates, Pace, PlannedCase, RunRecord } from "../../recording/records.js";
+import type { JsonObject } from "../../recording/json.js";
+import type { Attempt, Coordinates, PlannedCase } from "../../recording/records.js";
+import { MemoryRecording } from "../../recording/storage/memory-recording.js";
 import type { Waiver } from "../../recording/waiver.js";
-import { type Repeat, repeatsFor } from "../../session/repeats.js";
-import { settle } from "../../session/settle.js";
-import type { Sink, Workload } from "../../session/subject.js";
-import type { Target } from "../drafts/generator.js";
+import { runSession } from "../../session/session.js";
+import type { Sink, Subject } from "../../session/subject.js";
+import type { CaseGenerator } from "../drafts/generator.js";
 import { suiteText } from "../drafts/suite-text.js";
 import { AlikeWaivers, exactWaivers } from "./alike-waivers.js";
 import { ERRORED, placeOf, type Symptom, symptomsOf } from "./symptoms.js";
@@ -32,13 +35,13 @@ export interface Conditions {
   places?: Coordinates[];
   /** Repeat what is in doubt, as `run` does. */
   confirm?: boolean;
-  /** No other order's calls are made meanwhile. */
+  /** No other request's calls are made meanwhile. */
   alone?: boolean;
-  /** Its calls wait on timers, so quick orders do not share a round with it. */
+  /** Its calls wait on timers, so quick requests do not share a round with it. */
   slow?: boolean;
 }
 
-interface Order extends Conditions {
+interface TrialRequest extends Conditions {
   trials: Trial[];
   done(): void;
   fail(error: unknown): void;
@@ -47,32 +50,34 @@ interface Order extends Conditions {
 const NAME_DIGITS = 8;
 const MAX_FAULTS = 3;
 
-export class Bench<Draft extends object> {
+export class TrialRunner<Draft extends object> {
   /** The first few things that went wrong with the programs themselves. */
   readonly faults: Set<string> = new Set();
   runCount = 0;
-  schemas: Workload["schemas"] = [];
-  private waiting: Order[] = [];
+  schemas: Subject["schemas"] = [];
+  private waiting: TrialRequest[] = [];
   private working = false;
-  private closed = false;
+  private readonly closing = new AbortController();
 
   constructor(
-    private readonly target: Target<Draft>,
+    private readonly generator: CaseGenerator<Draft>,
     private readonly rules: Rules,
     private readonly notice: Sink["notice"],
   ) {}
 
   /** Named by its content, so that one case has one name however it was arrived at. */
   entryOf(draft: JsonObject): JsonObject {
-    const entry = this.target.entryOf(draft as Draft);
+    const entry = this.generator.entryOf(draft as Draft);
     const digest = createHash("sha256").update(JSON.stringify(entry)).digest("hex").slice(0, NAME_DIGITS);
     return { ...entry, name: `${entry.name}-${digest}` };
   }
 
   /** Builds what has to be built. */
   async prepare(draft: JsonObject): Promise<void> {
-    const workload = await this.target.load(this.suiteFile([this.entryOf(draft)]), this.sink());
-    this.schemas = workload.schemas;
+    const subject = await this.generator.load(this.suiteFile([this.entryOf(draft)]), this.sink());
+    const runs = subject.cases.flatMap((planned) => planned.runs.filter(({ skipped }) => !skipped));
+    await subject.start?.(runs, this.sink());
+    this.schemas = subject.schemas;
   }
 
   /** One trial per draft. Orders that are placed at the same time share a round. */
@@ -92,96 +97,105 @@ export class Bench<Draft extends object> {
 
   /** Orders that are still open are never answered. */
   async close(): Promise<void> {
-    const sink = this.sink();
-    this.closed = true;
-    await this.target.close(sink);
+    this.closing.abort();
+    // What is cut off in mid-call has every right to complain.
+    await this.generator.stop(this.working ? { ...this.sink(), fault: () => {} } : this.sink());
+  }
+
+  private get closed(): boolean {
+    return this.closing.signal.aborted;
   }
 
   private async work(): Promise<void> {
     this.working = true;
     for (;;) {
-      // Those whose orders have just been answered get to place their next.
+      // Those whose requests have just been answered get to place their next.
       await new Promise(setImmediate);
-      const orders = this.nextOrders();
-      if (orders.length === 0 || this.closed) break;
+      const requests = this.nextRequests();
+      if (requests.length === 0 || this.closed) break;
       try {
-        await this.round(orders);
-        if (!this.closed) for (const order of orders) order.done();
+        await this.round(requests);
+        if (!this.closed) for (const request of requests) request.done();
       } catch (error) {
-        for (const order of orders) order.fail(error);
+        for (const request of requests) request.fail(error);
       }
     }
     this.working = false;
   }
 
-  private nextOrders(): Order[] {
+  private nextRequests(): TrialRequest[] {
     const first = this.waiting.find(({ slow }) => !slow) ?? this.waiting[0];
     const names = new Set<unknown>();
-    const orders = this.waiting.filter((order) => {
-      if (first?.alone ? order !== first : order.alone || !order.slow !== !first?.slow) return false;
+    const requests = this.waiting.filter((request) => {
+      if (first?.alone ? request !== first : request.alone || !request.slow !== !first?.slow) return false;
       // A suite has room for a name once.
-      if (order.trials.some(({ entry }) => names.has(entry.name))) return false;
-      for (const { entry } of order.trials) names.add(entry.name);
+      if (request.trials.some(({ entry }) => names.has(entry.name))) return false;
+      for (const { entry } of request.trials) names.add(entry.name);
       return true;
     });
-    this.waiting = this.waiting.filter((order) => !orders.includes(order));
-    return orders;
+    this.waiting = this.waiting.filter((request) => !requests.includes(request));
+    return requests;
   }
 
-  private async round(orders: Order[]): Promise<void> {
-    const entries = new Map(orders.flatMap(({ trials }) => trials.map(({ entry }) => [entry.name, entry])));
-    const workload = await this.target.load(this.suiteFile([...entries.values()]), this.sink());
-    const cases = new Map(workload.cases.map((planned) => [planned.case.name.split("/").at(-1), planned]));
-    const trials = orders.flatMap((order) =>
-      order.trials.flatMap((trial) => {
-        const planned = cases.get(String(trial.entry.name));
-        cases.delete(String(trial.entry.name));
-        trial.planned = planned && narrowed(planned, order);
-        return planned ? [trial] : [];
+  private async round(requests: TrialRequest[]): Promise<void> {
+    const entries = new Map(requests.flatMap(({ trials }) => trials.map(({ entry }) => [entry.name, entry])));
+    const subject = await this.generator.load(this.suiteFile([...entries.values()]), this.sink());
+    const byName = new Map(subject.cases.map((planned) => [planned.case.name.split("/").at(-1), planned]));
+    const trials = new Map<string, Trial>();
+    const cases = requests.flatMap((request) =>
+      request.trials.flatMap((trial) => {
+        const planned = byName.get(String(trial.entry.name));
+        if (!planned || trials.has(planned.case.name)) return [];
+        trial.planned = narrowed(planned, request);
+        trials.set(planned.case.name, trial);
+        return [{ planned: trial.planned, subject }];
       }),
     );
-    const homes = new Map(trials.flatMap((trial) => trial.planned?.runs.map((run) => [run, trial]) ?? []));
-    const drive = async (runs: RunRecord[], pace: Pace): Promise<void> => {
-      if (this.closed) return;
-      const attempt: Sink["attempt"] = (run, outcome) => {
-        this.runCount++;
-        homes.get(run)?.attempts.push({ run: run.name, pace, outcome });
-        if (outcome.kind === "errored" && !this.closed) this.fault(outcome.message);
-      };
-      await workload.drive(runs, pace, { ...this.sink(), attempt });
-    };
-    await drive(
-      [...homes.keys()].filter(({ skipped }) => !skipped),
-      "full",
-    );
+    const recording = new MemoryRecording(cases.map(({ planned }) => planned));
+    const options = { observer: this.sink(), keepRunning: true, signal: this.closing.signal };
+    await runSession(cases, recording, () => new TrialJudge(this.rules, trials), options);
     if (this.closed) return;
-    await settle(trials, (trial) => this.judge(trial), drive);
-    // A program that has been given up stays so for the life of its workload.
-    if (trials.some(({ symptoms }) => symptoms.some(({ kind }) => kind === ERRORED)))
-      await this.target.close(this.sink());
-  }
-
-  private judge(trial: Trial): Repeat[] {
-    if (!trial.planned || this.closed) return [];
-    const judged = judgeCase(trial.planned, trial.attempts, new AlikeWaivers(this.rules.waivers), this.rules);
-    [trial.symptoms, trial.waivers] = [symptomsOf(judged), exactWaivers(judged)];
-    const { record, notCompared, subjects } = judged;
-    trial.unjudged = !record.expectation && subjects.size > 0 && notCompared === subjects.size;
-    return trial.symptoms.length > 0 ? repeatsFor(judged) : [];
+    for (const [index, trial] of [...trials.values()].entries()) trial.attempts = recording.readCase(index).attempts;
+    // A program that has been given up stays so for the life of its subject.
+    if (trials.values().some(({ symptoms }) => symptoms.some(({ kind }) => kind === ERRORED)))
+      await this.generator.stop(this.sink());
   }
 
   private suiteFile(entries: JsonObject[]): YamlFile {
-    return new YamlFile("the generated suite", suiteText(this.target.suiteOf(entries)));
+    return new YamlFile("the generated suite", suiteText(this.generator.suiteOf(entries)));
   }
 
   private sink(): Sink {
-    // What is cut off in mid-call has every right to complain.
-    const cutOff = this.working && this.closed;
-    return { attempt: () => {}, fault: (message) => cutOff || this.fault(message), notice: this.notice };
+    const attempt: Sink["attempt"] = (_run, outcome) => {
+      this.runCount++;
+      if (outcome.kind === "errored" && !this.closed) this.fault(outcome.message);
+    };
+    return { attempt, fault: (message) => this.fault(message), notice: this.notice };
   }
 
   private fault(message: string): void {
     if (this.faults.size < MAX_FAULTS) this.faults.add(message);
+  }
+}
+
+/** Matches waivers by what they accept, and leaves its conclusions in the trials. */
+class TrialJudge extends Judge {
+  constructor(
+    rules: Rules,
+    private readonly trials: Map<string, Trial>,
+  ) {
+    super(rules);
+  }
+
+  protected override waiversFor(): CaseWaivers {
+    return new AlikeWaivers(this.rules.waivers);
+  }
+
+  override keep(judged: CaseJudgement): void {
+    const { record, notCompared, judgedRuns } = judged;
+    const trial = this.trials.get(record.name) as Trial;
+    [trial.symptoms, trial.waivers] = [symptomsOf(judged), exactWaivers(judged)];
+    trial.unjudged = !record.expectation && judgedRuns.size > 0 && notCompared === judgedRuns.size;
   }
 }
 

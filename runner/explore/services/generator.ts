@@ -5,16 +5,16 @@ import { InputError, quote } from "../../input/input-error.js";
 import { didYouMean } from "../../input/suggest.js";
 import type { Project } from "../../plan/config/project-config.js";
 import type { TransportChoice } from "../../plan/runs/accounting.js";
-import type { JsonObject } from "../../recording/observation.js";
+import type { JsonObject } from "../../recording/json.js";
 import type { Secrets } from "../../recording/secrets/secrets.js";
-import type { DriveOptions } from "../../session/play-options.js";
-import type { Workload } from "../../session/subject.js";
+import type { PlayOptions } from "../../session/play-options.js";
+import type { Subject } from "../../session/subject.js";
 import { planService, servicesOf } from "../../subjects/service/project-services.js";
 import { methodNamed } from "../../subjects/service/scenarios/step-reader.js";
 import { ScenarioSuite } from "../../subjects/service/scenarios/suite-file.js";
 import type { Service } from "../../subjects/service/service.js";
-import { serviceWorkload } from "../../subjects/service/subject.js";
-import type { Target } from "../drafts/generator.js";
+import { serviceSubject } from "../../subjects/service/subject.js";
+import type { CaseGenerator } from "../drafts/generator.js";
 import { few, sometimes } from "../drafts/values.js";
 import { type Kind, messageKind } from "./messages.js";
 
@@ -25,10 +25,10 @@ interface StepDraft {
   messages?: Record<string, unknown>[];
 }
 
-export interface ServiceMeans {
+export interface ServiceGeneratorOptions {
   suiteName: string;
   transports: TransportChoice | undefined;
-  options: DriveOptions;
+  options: PlayOptions;
   secrets: Secrets;
 }
 
@@ -47,11 +47,11 @@ export function serviceNamed(project: Project, wanted: string | undefined): Serv
   throw new InputError(`there is no service ${quote(wanted)}.${didYouMean(wanted, names) || list}`);
 }
 
-export async function serviceTarget(
+export async function serviceGenerator(
   service: Service,
   methodNames: string[],
-  { suiteName, transports, options, secrets }: ServiceMeans,
-): Promise<Target<ServiceDraft>> {
+  { suiteName, transports, options, secrets }: ServiceGeneratorOptions,
+): Promise<CaseGenerator<ServiceDraft>> {
   const { registry } = await service.schema();
   const methods = methodNames.map((name) => methodNamed(name, registry, (text) => new InputError(`--method: ${text}`)));
   const steps = new Map(methods.map((method) => [`${method.parent.typeName}/${method.name}`, stepKind(method)]));
@@ -60,11 +60,11 @@ export async function serviceTarget(
     throw new InputError("calls to a service can change its data, so name each method to explore with --method");
   }
   await refuseLoneRuns(service, methods, transports);
-  let workload: Workload | undefined;
-  const close: Target<ServiceDraft>["close"] = async (sink) => {
-    const closing = workload;
-    workload = undefined;
-    await closing?.close(sink);
+  let subject: Subject | undefined;
+  const stop: CaseGenerator<ServiceDraft>["stop"] = async (sink) => {
+    const closing = subject;
+    subject = undefined;
+    await closing?.stop(sink);
   };
   return {
     drafts: fc.oneof(...[...steps].map(([call, { drafts }]) => drafts.map((step) => ({ [call]: step })))),
@@ -76,13 +76,13 @@ export async function serviceTarget(
       return { name: call.replace(/^.*\//, ""), steps: [{ call, ...written, expect: { code: "any" } }] };
     },
     suiteOf: (scenarios) => ({ name: suiteName, service: service.name, scenarios }),
-    async load(file, sink): Promise<Workload> {
-      await close(sink);
+    async load(file, sink): Promise<Subject> {
+      await stop(sink);
       const scenarios = new ScenarioSuite(file).scenarios({ registry, transports: [], variables: service.variables });
-      workload = await serviceWorkload(await planService(service, scenarios, { transports }), secrets, options);
-      return workload;
+      subject = await serviceSubject(await planService(service, scenarios, { transports }), secrets, options);
+      return subject;
     },
-    close,
+    stop,
   };
 }
 

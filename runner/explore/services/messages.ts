@@ -2,7 +2,7 @@
 import { type DescField, type DescMessage, ScalarType } from "@bufbuild/protobuf";
 import { isWrapperDesc } from "@bufbuild/protobuf/wkt";
 import * as fc from "fast-check";
-import type { Json, JsonObject } from "../../recording/observation.js";
+import type { Json, JsonObject } from "../../recording/json.js";
 import {
   type Bytes,
   between,

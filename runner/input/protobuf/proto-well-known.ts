@@ -1,8 +1,8 @@
 // Well-known types that are not written as a mapping of their fields.
 import { type DescMessage, fromJson, type JsonValue, type Message } from "@bufbuild/protobuf";
+import { expected } from "../yaml/typed-scalar.js";
 import type { YamlFile } from "../yaml/yaml-file.js";
 import type { YamlNode } from "../yaml/yaml-node.js";
-import { expected } from "./proto-scalar.js";
 
 /** The kinds of node that hold the type's protobuf JSON. */
 const JSON_FORMS = new Map<string, readonly YamlNode["kind"][]>([

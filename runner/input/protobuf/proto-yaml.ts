@@ -14,9 +14,9 @@ import { isFieldError, isReflectMessage, type ReflectMessage, reflect } from "@b
 import { AnySchema, anyPack, isWrapperDesc, NullValue } from "@bufbuild/protobuf/wkt";
 import { printable, quote } from "../input-error.js";
 import { didYouMean } from "../suggest.js";
+import { expected, readEnum, readMapKey, readScalar, readText } from "../yaml/typed-scalar.js";
 import type { YamlFile } from "../yaml/yaml-file.js";
 import { entryOf, isNull, withoutKeys, type YamlEntry, type YamlNode } from "../yaml/yaml-node.js";
-import { expected, readEnum, readMapKey, readScalar, readText } from "./proto-scalar.js";
 import { hasJsonForm, readWellKnown } from "./proto-well-known.js";
 
 /** What a key of a message stands for. */

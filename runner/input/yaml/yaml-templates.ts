@@ -1,8 +1,8 @@
 // Writes out the short forms of a suite file: `define`, `for` with `${name}`, `repeat` with `times`, and `noise`.
 import { createHash } from "node:crypto";
 import { quote } from "../input-error.js";
-import { expected, readInteger } from "../protobuf/proto-scalar.js";
 import { didYouMean } from "../suggest.js";
+import { expected, readInteger } from "./typed-scalar.js";
 import type { YamlFile } from "./yaml-file.js";
 import { type Extent, exceededLimit } from "./yaml-limits.js";
 import { entryOf, textNode, withoutKeys, type YamlMap, type YamlNode, type YamlScalar } from "./yaml-node.js";

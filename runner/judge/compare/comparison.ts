@@ -1,17 +1,16 @@
 // What changed between two recordings, read one case at a time.
 
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
 import type { Recording } from "../../recording/storage/recording.js";
-import { judgeCase } from "../case-judge.js";
 import { causesOf } from "../findings/causes.js";
-import type { Deviation, Subject } from "../findings/deviation.js";
+import type { Deviation, JudgedRun } from "../findings/deviation.js";
 import type { Difference, Finding } from "../findings/finding.js";
 import { FindingCollector } from "../findings/grouping.js";
+import { Judge } from "../judge.js";
 import { verdictsOf } from "../verdicts.js";
-import { WaiverLedger } from "../waivers/waivers.js";
 import { contentsOf, pairingKey, type Renaming, renamingsBetween } from "./pairing.js";
-import { differencesOf, type JudgedRun } from "./run-change.js";
+import { type ComparedRun, differencesOf } from "./run-change.js";
 
 /** One cause. In each difference, `value` is the old one and `reference` the new. */
 export interface Change extends Pick<Finding, "where" | "cases" | "runCount" | "differences"> {
@@ -52,19 +51,16 @@ export function compareRecordings(before: Recording, after: Recording): Comparis
 }
 
 /** Judges a case under the rules that its recording was made with. */
-function caseJudge(recording: Recording): (index: number) => JudgedRun[] {
-  const { rules } = recording.header;
-  const ledger = new WaiverLedger(rules.waivers);
+function caseJudge(recording: Recording): (index: number) => ComparedRun[] {
+  const judge = new Judge(recording.header.rules);
   return (index) => {
-    const { planned, attempts } = recording.readCase(index);
-    const waivers = ledger.forCase(planned.case);
-    const judged = judgeCase(planned, attempts, waivers, rules);
-    return [...verdictsOf(planned.runs, judged)].map(([run, verdict]) => ({
+    const judged = judge.judgeCase(recording.readCase(index));
+    return [...verdictsOf(judged)].map(([run, verdict]) => ({
       run,
-      record: planned.case,
+      record: judged.record,
       verdict,
-      subject: judged.subjects.get(run),
-      intermittent: waivers.covering(run.at).filter(({ intermittent }) => intermittent),
+      subject: judged.judgedRuns.get(run),
+      intermittent: judged.waivers.covering(run.at).filter(({ intermittent }) => intermittent),
     }));
   };
 }
@@ -79,10 +75,10 @@ class Comparer {
     this.result = { renamings, gone: none(), added: none(), paired: [], comparedCount: 0 };
   }
 
-  add(olds: JudgedRun[], news: JudgedRun[]): void {
+  add(olds: ComparedRun[], news: ComparedRun[]): void {
     const { renamings, gone, added, paired } = this.result;
     const waiting = new Map(olds.map((old) => [pairingKey(old.run, renamings), old]));
-    const moves = new Map<Subject, string>();
+    const moves = new Map<JudgedRun, string>();
     for (const now of news) {
       const key = pairingKey(now.run, []);
       const old = waiting.get(key);
@@ -105,19 +101,19 @@ class Comparer {
     return { ...this.result, changes };
   }
 
-  private group(moves: Map<Subject, string>, { record }: JudgedRun): void {
-    const subjects = [...moves.keys()];
-    for (const cause of causesOf(subjects, () => -1)) {
-      const finding = this.findings.add(cause, record, subjects);
+  private group(moves: Map<JudgedRun, string>, { record }: ComparedRun): void {
+    const judgedRuns = [...moves.keys()];
+    for (const cause of causesOf(judgedRuns, () => -1)) {
+      const finding = this.findings.add(cause, record, judgedRuns);
       const counts = this.verdicts.getOrInsertComputed(finding, () => new Map<string, number>());
-      for (const move of cause.subjects.flatMap((subject) => moves.get(subject) ?? [])) {
+      for (const move of cause.judgedRuns.flatMap((subject) => moves.get(subject) ?? [])) {
         counts.set(move, (counts.get(move) ?? 0) + 1);
       }
     }
   }
 }
 
-function subjectOf(old: JudgedRun, now: JudgedRun): Subject {
+function subjectOf(old: ComparedRun, now: ComparedRun): JudgedRun {
   const deviations = differencesOf(old, now).map(folded);
   return { run: now.run, observations: [], pace: "full", attemptCount: 1, blindSpots: [], excused: [], deviations };
 }
@@ -132,6 +128,6 @@ function unfolded({ path, value: both, note }: Difference): Difference {
   return { path, value, reference, note };
 }
 
-function moveText({ verdict: { outcome: was } }: JudgedRun, { verdict: { outcome: is } }: JudgedRun): string {
+function moveText({ verdict: { outcome: was } }: ComparedRun, { verdict: { outcome: is } }: ComparedRun): string {
   return was === is ? `${is} both times` : `${was} -> ${is}`;
 }

@@ -1,13 +1,14 @@
 // How one run differs from its counterpart in another recording.
 
-import { canonical, differingPaths, overlaps, pathText, valueAt } from "../../recording/json-tree.js";
-import type { Json, Observation } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
+import { canonical, differingPaths, overlaps, pathText, valueAt } from "../../recording/json.js";
+import type { Observation } from "../../recording/observation.js";
 import type { CaseRecord, RunRecord } from "../../recording/records.js";
 import { SECRET_LABEL, SecretLabels } from "../../recording/secrets/secret-labels.js";
 import { keptByBoth } from "../../recording/telemetry.js";
 import type { Waiver } from "../../recording/waiver.js";
 import { toDifference } from "../findings/abbreviate.js";
-import type { Subject } from "../findings/deviation.js";
+import type { JudgedRun } from "../findings/deviation.js";
 import type { Difference, Verdict, VerdictOutcome } from "../findings/finding.js";
 import { isHidden } from "../normalisers/blind-spots.js";
 import { viewOf } from "../normalisers/view.js";
@@ -16,18 +17,18 @@ const HOLDS: VerdictOutcome[] = ["passed", "failed-as-expected"];
 /** At a deadline the timers of both sides race each other, and how much of the request the server has seen. */
 const RACES_A_DEADLINE = /^(?:error\.code$|journal\b|wire\b)/;
 
-export interface JudgedRun {
+export interface ComparedRun {
   run: RunRecord;
   record: CaseRecord;
   verdict: Verdict;
   /** Absent if the run was skipped or errored. */
-  subject?: Subject;
+  subject?: JudgedRun;
   /** The waivers that cover it and say that what they accept comes and goes. */
   intermittent: Waiver[];
 }
 
 /** In each difference, `value` is the old one and `reference` the new. */
-export function differencesOf(before: JudgedRun, after: JudgedRun): Difference[] {
+export function differencesOf(before: ComparedRun, after: ComparedRun): Difference[] {
   const sides = [before, after];
   if (sides.some(({ run }) => run.known === "flaky")) return [];
   const [olds, news] = [viewsOf(before, after), viewsOf(after, before)];
@@ -53,7 +54,7 @@ export function differencesOf(before: JudgedRun, after: JudgedRun): Difference[]
   return [toDifference("verdict", verdictText(before), verdictText(after))];
 }
 
-function observedDifferences(before: JudgedRun, after: JudgedRun, old?: Json, now?: Json): Difference[] {
+function observedDifferences(before: ComparedRun, after: ComparedRun, old?: Json, now?: Json): Difference[] {
   if (!before.subject || !after.subject) return [];
   if (old === undefined || now === undefined) {
     const [was, is] = [endingOf(before.subject), endingOf(after.subject)];
@@ -62,11 +63,11 @@ function observedDifferences(before: JudgedRun, after: JudgedRun, old?: Json, no
   return differingPaths([old, now]).map((path) => toDifference(pathText(path), valueAt(old, path), valueAt(now, path)));
 }
 
-function endingOf({ observations, deviations }: Subject): Json {
+function endingOf({ observations, deviations }: JudgedRun): Json {
   return observations.length > 0 ? "ends" : (deviations.find(({ path }) => path === "outcome")?.value ?? null);
 }
 
-function viewsOf({ subject, record }: JudgedRun, other: JudgedRun): Json[] {
+function viewsOf({ subject, record }: ComparedRun, other: ComparedRun): Json[] {
   return (subject?.observations ?? []).map((observation) => {
     const telemetry =
       observation.telemetry && keptByBoth(observation.telemetry, other.subject?.observations[0]?.telemetry);
@@ -82,12 +83,12 @@ function brokenRules({ calls }: Observation): Json {
   return Object.fromEntries(calls.flatMap(({ complaints = [] }) => complaints.map(({ check }) => [check, "broken"])));
 }
 
-function endedAtDeadline({ record, subject }: JudgedRun): boolean {
+function endedAtDeadline({ record, subject }: ComparedRun): boolean {
   const code = subject?.observations[0]?.calls[0]?.error?.code;
   return record.call?.timeoutMs !== undefined && (code === "deadline_exceeded" || code === "canceled");
 }
 
-function verdictText({ verdict: { outcome, reason } }: JudgedRun): string {
+function verdictText({ verdict: { outcome, reason } }: ComparedRun): string {
   const unobserved = outcome === "skipped" || outcome === "errored";
   return unobserved ? `${outcome}: ${reason?.split("\n")[0]}` : outcome;
 }

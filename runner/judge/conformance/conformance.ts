@@ -1,7 +1,10 @@
 // Everything that one attempt can get wrong by itself, with no other run to compare it with.
-import type { Call, Json, Observation } from "../../recording/observation.js";
+
+import type { Rules } from "../../recording/header.js";
+import type { Json } from "../../recording/json.js";
+import type { Call, Observation } from "../../recording/observation.js";
 import type { CaseRecord, Coordinates, JournalExpectation, Outcome } from "../../recording/records.js";
-import type { JudgeOptions, Mismatch } from "../findings/deviation.js";
+import type { Mismatch } from "../findings/deviation.js";
 import { isSilent } from "../normalisers/telemetry-view.js";
 import { ResultCheck } from "./expected-result.js";
 
@@ -9,7 +12,7 @@ export function mismatchesOf(
   outcome: Exclude<Outcome, { kind: "errored" }>,
   record: CaseRecord,
   at: Coordinates,
-  options: JudgeOptions,
+  rules: Rules,
 ): Mismatch[] {
   if (outcome.kind === "hung") {
     const note = `still open after ${Math.round(outcome.waitedMs / 1000)} s${outcome.context ? `: ${outcome.context}` : ""}`;
@@ -24,9 +27,9 @@ export function mismatchesOf(
   if (!record.call || !call) return scenarioMismatches(outcome.observation);
   const { expectation, expectedJournal } = record;
   return [
-    ...(expectation ? new ResultCheck(expectation, record.call, at, options).against(call) : []),
-    ...(expectedJournal && !options.compat ? journalMismatches(call, expectedJournal) : []),
-    ...wireMismatches(call, options),
+    ...(expectation ? new ResultCheck(expectation, record.call, at, rules).against(call) : []),
+    ...(expectedJournal && !rules.compat ? journalMismatches(call, expectedJournal) : []),
+    ...wireMismatches(call, rules),
   ];
 }
 
@@ -58,7 +61,7 @@ function journalMismatches({ journal }: Call, expected: JournalExpectation): Mis
   ];
 }
 
-function wireMismatches({ complaints = [] }: Call, { compat }: JudgeOptions): Mismatch[] {
+function wireMismatches({ complaints = [] }: Call, { compat }: Rules): Mismatch[] {
   return complaints
     .filter(({ beyondCompat, compatOnly }) => !(compat ? beyondCompat : compatOnly))
     .map(({ check, message, level, rule }) => ({

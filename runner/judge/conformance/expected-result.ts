@@ -1,19 +1,20 @@
 // Holds what the client saw against what the case expects.
 
-import { differingPaths, type Path, pathText, valueAt } from "../../recording/json-tree.js";
+import type { Rules } from "../../recording/header.js";
+import type { Json } from "../../recording/json.js";
+import { differingPaths, type Path, pathText, valueAt } from "../../recording/json.js";
 import {
   type Call,
   type CallError,
   type Detail,
   failedOutright,
-  type Json,
   type Metadata,
   type Payload,
   REQUEST_ECHO_TYPE,
   type RequestEcho,
 } from "../../recording/observation.js";
 import type { Coordinates, Expectation, ScriptedCall } from "../../recording/records.js";
-import type { JudgeOptions, Mismatch } from "../findings/deviation.js";
+import type { Mismatch } from "../findings/deviation.js";
 import { joinValues, type MetadataMap, readMetadata, readMetadataCompat } from "../normalisers/metadata.js";
 import { PROTOCOL_HEADERS } from "../normalisers/transport-owned.js";
 
@@ -40,9 +41,9 @@ export class ResultCheck {
     private readonly expected: Expectation,
     private readonly script: ScriptedCall,
     private readonly at: Coordinates,
-    private readonly options: JudgeOptions,
+    private readonly rules: Rules,
   ) {
-    this.read = options.compat ? readMetadataCompat : readMetadata;
+    this.read = rules.compat ? readMetadataCompat : readMetadata;
   }
 
   against(call: Call): Mismatch[] {
@@ -62,7 +63,7 @@ export class ResultCheck {
   }
 
   private checkError(expected: ExpectedError, error: CallError): void {
-    const level = this.options.compat ? "must" : expected.codeLevel;
+    const level = this.rules.compat ? "must" : expected.codeLevel;
     if (level !== "parity" && !this.allowedCodes(expected).includes(error.code)) {
       this.add(["error", "code"], error.code, expected.codes.join(" or "), said(error), level);
     }
@@ -89,7 +90,7 @@ export class ResultCheck {
 
   private allowedCodes({ codes }: ExpectedError): string[] {
     const mayReset =
-      this.options.cancelStandsForDeadline && this.script.timeoutMs !== undefined && !this.at.transport.endsWith("-h1");
+      this.rules.cancelStandsForDeadline && this.script.timeoutMs !== undefined && !this.at.transport.endsWith("-h1");
     return mayReset && codes.length === 1 && codes[0] === "deadline_exceeded" ? [...codes, "canceled"] : codes;
   }
 
@@ -127,7 +128,7 @@ export class ResultCheck {
       return;
     }
     const coarse = this.script.exactTimeout ? CLOCK_TICK_MS : Math.floor(sent * TIMEOUT_ROUNDING);
-    const rounding = this.options.compat ? 0 : coarse;
+    const rounding = this.rules.compat ? 0 : coarse;
     const [least, most] = [Math.max(0, sent - rounding - TIMEOUT_SLACK_MS), sent + rounding];
     if (seen >= least && seen <= most) return;
     // The figure itself changes from run to run, so a waiver could never hold it.
@@ -150,7 +151,7 @@ export class ResultCheck {
       return;
     }
     this.mismatches.push(...apart);
-    if (!error && !call.error && !this.options.compat && !this.script.raw) {
+    if (!error && !call.error && !this.rules.compat && !this.script.raw) {
       this.checkLeaks("headers", call.headers, headers, trailers);
       this.checkLeaks("trailers", call.trailers, trailers, headers);
     }

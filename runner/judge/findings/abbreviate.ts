@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { canonical, UNOBSERVED } from "../../recording/json-tree.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
+import { canonical, UNOBSERVED } from "../../recording/json.js";
 import type { Difference } from "./finding.js";
 
 const LONGEST_SHOWN = 300;

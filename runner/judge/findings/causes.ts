@@ -1,14 +1,14 @@
 // Sorts the deviations of one case into causes: the runs that went wrong in one and the same way.
 
-import { canonical } from "../../recording/json-tree.js";
-import type { Deviation, Subject } from "./deviation.js";
+import { canonical } from "../../recording/json.js";
+import type { Deviation, JudgedRun } from "./deviation.js";
 
 export interface Cause {
   /** The first is the cause, and the rest go with it. */
   deviations: [Deviation, ...Deviation[]];
   /** What the cause is about, with the particulars of the case taken out. */
   topic: string;
-  subjects: [Subject, ...Subject[]];
+  judgedRuns: [JudgedRun, ...JudgedRun[]];
 }
 
 const STATUS = "status";
@@ -45,8 +45,8 @@ export function isStatusPath(path: string): boolean {
   return topicOf({ path }) === STATUS;
 }
 
-export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation) => number): Cause[] {
-  const shown = subjects.flatMap((subject) =>
+export function causesOf(judgedRuns: JudgedRun[], waiverIndex: (deviation: Deviation) => number): Cause[] {
+  const shown = judgedRuns.flatMap((subject) =>
     [...Map.groupBy(subject.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
       ([standing, deviations]) =>
         clusters(deviations).map((cluster) => ({
@@ -64,7 +64,7 @@ export function causesOf(subjects: Subject[], waiverIndex: (deviation: Deviation
   return [...Map.groupBy(shown, ({ key }) => key).values()].map(([{ cluster, subject }, ...rest]) => ({
     deviations: cluster,
     topic: topicOf(cluster[0]),
-    subjects: [subject, ...rest.map((each) => each.subject)],
+    judgedRuns: [subject, ...rest.map((each) => each.subject)],
   }));
 }
 

@@ -1,24 +1,8 @@
-import type { Json, Observation } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
+import type { Observation } from "../../recording/observation.js";
 import type { BlindSpot, Pace, RunRecord } from "../../recording/records.js";
-import type { Waiver, Where } from "../../recording/waiver.js";
+import type { Waiver } from "../../recording/waiver.js";
 import type { Difference } from "./finding.js";
-
-export interface JudgeOptions {
-  waivers?: Waiver[];
-  blindSpots?: BlindSpot[];
-  /** `should` fails like `must`. */
-  strict?: boolean;
-  /** Keep to connectconformance's comparisons: every case binds, and there is no parity. */
-  compat?: boolean;
-  /** A server is under test, and may end a call at its deadline by resetting the HTTP/2 stream. */
-  cancelStandsForDeadline?: boolean;
-  /** The cases that a waiver can name are all in the plan, so one that names none is stale. */
-  wholePlan?: boolean;
-  /** The programs and transports that the project has, whether or not they are in this run. */
-  knownNames?: Where;
-  /** Other shards may show what this one does not, so no waiver is stale. */
-  oneShard?: boolean;
-}
 
 /** A departure from the expectation, with its values whole. */
 export interface Mismatch {
@@ -38,7 +22,7 @@ export interface Deviation extends Difference {
   /** What else its attempts have at the path. */
   otherValues?: Json[];
   /** The runs that have the reference value. Parity only. */
-  partners?: Subject[];
+  partners?: JudgedRun[];
   tie?: boolean;
   unstable?: boolean;
   waiver?: Waiver;
@@ -46,7 +30,7 @@ export interface Deviation extends Difference {
 }
 
 /** A run while its case is being judged. */
-export interface Subject {
+export interface JudgedRun {
   run: RunRecord;
   /** From the attempts that count. */
   observations: Observation[];

@@ -1,5 +1,5 @@
 // What the judge hands to reports.
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
 import type { BlindSpot, Coordinates, UserNormaliser } from "../../recording/records.js";
 import type { Waiver, WaiverEntry, Where } from "../../recording/waiver.js";
 

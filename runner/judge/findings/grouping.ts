@@ -1,12 +1,12 @@
 // Merges causes from different cases into findings, so that one fault is read once.
 
-import { canonical } from "../../recording/json-tree.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
+import { canonical } from "../../recording/json.js";
 import type { CaseRecord, Coordinates } from "../../recording/records.js";
 import { selects, type Waiver, type WaiverEntry, type Where } from "../../recording/waiver.js";
 import { abbreviate } from "./abbreviate.js";
 import { type Cause, isStatus } from "./causes.js";
-import type { Deviation, Subject } from "./deviation.js";
+import type { Deviation, JudgedRun } from "./deviation.js";
 import { type Example, type Finding, failsTheRun } from "./finding.js";
 import { coordinatesKey, describeRuns } from "./where.js";
 
@@ -25,11 +25,11 @@ export class FindingCollector {
   private readonly drafts = new Map<string | Waiver, Draft[]>();
 
   /** `everyone` is every judged run of the case. */
-  add(cause: Cause, record: CaseRecord, everyone: Subject[]): Finding {
+  add(cause: Cause, record: CaseRecord, everyone: JudgedRun[]): Finding {
     const [first] = cause.deviations;
-    const affected = new Set(cause.subjects);
+    const affected = new Set(cause.judgedRuns);
     const others = everyone.filter((subject) => !affected.has(subject));
-    const [shown, spared] = [placesOf(cause.subjects), placesOf(first.unstable ? [] : others)];
+    const [shown, spared] = [placesOf(cause.judgedRuns), placesOf(first.unstable ? [] : others)];
     const key = first.waiver ?? likeness(cause);
     const alike = this.drafts.getOrInsert(key, []);
     let draft = alike.find((each) => first.waiver ?? first.unstable ?? fitsWith(each, shown, spared));
@@ -38,14 +38,14 @@ export class FindingCollector {
       alike.push(draft);
     }
     // A call that hung or was never made has met no expectation.
-    const meetsIt = ({ deviations }: Subject): boolean =>
+    const meetsIt = ({ deviations }: JudgedRun): boolean =>
       deviations.every(({ path }) => path !== first.path && path !== "outcome");
     const agreeing = first.partners ?? others.filter(meetsIt);
     addAll(draft.shown, shown);
     addAll(draft.spared, spared);
     addAll(draft.agreeing, placesOf(first.unstable ? [] : agreeing));
     lendTrace(draft.finding.example, cause, record);
-    draft.finding.runCount += cause.subjects.length;
+    draft.finding.runCount += cause.judgedRuns.length;
     if (draft.finding.cases.at(-1) !== record.name) draft.finding.cases.push(record.name);
     if (!first.waiver) suggestWaiver(draft.waivers, cause, record);
     return draft.finding;
@@ -65,7 +65,7 @@ function likeness(cause: Cause): string {
   const [{ kind, level, unstable = false, tie = false, value, rule = null }] = cause.deviations;
   // Codes go wrong for many unrelated reasons, so there the code and the rule have to agree as well.
   const particulars = isStatus(cause) ? [value, rule] : [];
-  return canonical([kind, level, unstable, tie, cause.topic, cause.subjects[0].run.known ?? null, ...particulars]);
+  return canonical([kind, level, unstable, tie, cause.topic, cause.judgedRuns[0].run.known ?? null, ...particulars]);
 }
 
 function fitsWith(draft: Draft, shown: Places, spared: Places): boolean {
@@ -73,15 +73,15 @@ function fitsWith(draft: Draft, shown: Places, spared: Places): boolean {
   return meet(shown, draft.shown) && !meet(shown, draft.spared) && !meet(spared, draft.shown);
 }
 
-function placesOf(subjects: Subject[]): Places {
-  return new Map(subjects.map(({ run }) => [coordinatesKey(run.at), run.at]));
+function placesOf(judgedRuns: JudgedRun[]): Places {
+  return new Map(judgedRuns.map(({ run }) => [coordinatesKey(run.at), run.at]));
 }
 
 function addAll(places: Places, more: Places): void {
   for (const [key, at] of more) places.set(key, at);
 }
 
-function newFinding({ deviations, subjects: [subject] }: Cause, record: CaseRecord): Finding {
+function newFinding({ deviations, judgedRuns: [subject] }: Cause, record: CaseRecord): Finding {
   const [first, ...rest] = deviations;
   const differenceOf = ({ path, value, reference, note, otherValues }: Deviation): Finding["differences"][0] => ({
     path,
@@ -110,7 +110,7 @@ function newFinding({ deviations, subjects: [subject] }: Cause, record: CaseReco
   };
 }
 
-function exampleOf({ run, observations }: Subject, path: string, record: CaseRecord): Example {
+function exampleOf({ run, observations }: JudgedRun, path: string, record: CaseRecord): Example {
   const index = record.call ? 0 : Number(/^calls\[(\d+)\]/.exec(path)?.[1]);
   const call = observations[0]?.calls[index];
   const journal = call?.journal && Object.entries(call.journal).filter(([, value]) => value !== undefined);
@@ -126,8 +126,8 @@ function exampleOf({ run, observations }: Subject, path: string, record: CaseRec
 }
 
 /** Only a reference side traces, and the example may have none. */
-function lendTrace(example: Example, { subjects, deviations: [{ path }] }: Cause, record: CaseRecord): void {
-  const lender = subjects.find(({ observations }) => observations[0]?.calls.some((call) => call.trace));
+function lendTrace(example: Example, { judgedRuns, deviations: [{ path }] }: Cause, record: CaseRecord): void {
+  const lender = judgedRuns.find(({ observations }) => observations[0]?.calls.some((call) => call.trace));
   if (example.trace || !lender) return;
   example.trace = exampleOf(lender, path, record).trace;
   example.tracedRun = lender.run.name;

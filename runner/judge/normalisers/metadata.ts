@@ -1,5 +1,7 @@
 // Reading headers and trailers in the way that HTTP lets every hop rewrite them.
-import type { Json, Metadata } from "../../recording/observation.js";
+
+import type { Json } from "../../recording/json.js";
+import type { Metadata } from "../../recording/observation.js";
 import type { CaseRecord } from "../../recording/records.js";
 import { PROTOCOL_HEADERS, TRACE_CONTEXT_HEADERS } from "./transport-owned.js";
 

@@ -1,6 +1,6 @@
 // The user's own carve-outs that rewrite values: masked fields, renamed ids and text patterns.
 
-import { UNOBSERVED } from "../../recording/json-tree.js";
+import { UNOBSERVED } from "../../recording/json.js";
 import type { Observation } from "../../recording/observation.js";
 import type { CaseRecord, UserNormaliser } from "../../recording/records.js";
 import { SECRET_LABEL } from "../../recording/secrets/secret-labels.js";

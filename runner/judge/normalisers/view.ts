@@ -1,15 +1,14 @@
 // The tree that parity compares: an observation less what the specifications themselves make differ.
 // docs/how-it-judges.md lists each normaliser here by name.
 
-import { openEnded, UNOBSERVED } from "../../recording/json-tree.js";
+import type { Json, JsonObject } from "../../recording/json.js";
+import { openEnded, UNOBSERVED } from "../../recording/json.js";
 import {
   type Call,
   type CallError,
   type Detail,
   failedOutright,
   isInterruptionCode,
-  type Json,
-  type JsonObject,
   type Metadata,
   type Observation,
   type Payload,

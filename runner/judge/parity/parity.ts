@@ -1,18 +1,11 @@
 // Compares the runs of one case with each other.
 
-import {
-  canonical,
-  differingPaths,
-  overlaps,
-  type Path,
-  pathText,
-  UNOBSERVED,
-  valueAt,
-} from "../../recording/json-tree.js";
-import { type Call, failedOutright, type Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
+import { canonical, differingPaths, overlaps, type Path, pathText, UNOBSERVED, valueAt } from "../../recording/json.js";
+import { type Call, failedOutright } from "../../recording/observation.js";
 import type { CaseRecord, Coordinates } from "../../recording/records.js";
 import { abbreviate, toDifference } from "../findings/abbreviate.js";
-import type { Deviation, Subject } from "../findings/deviation.js";
+import type { Deviation, JudgedRun } from "../findings/deviation.js";
 import { isHidden } from "../normalisers/blind-spots.js";
 import { viewOf } from "../normalisers/view.js";
 import type { CaseWaivers } from "../waivers/waivers.js";
@@ -21,7 +14,7 @@ import { concerns, dropOutrankedWarnings, isWarning, warningAt } from "./warning
 
 /** One run's value at the path being compared. */
 interface Reading {
-  subject: Subject;
+  subject: JudgedRun;
   value: Json;
   text: string;
   /** What its other attempts have. */
@@ -30,7 +23,7 @@ interface Reading {
 
 /** A value that changes between the attempts of one run. */
 interface Wobble {
-  subject: Subject;
+  subject: JudgedRun;
   path: Path;
   values: Json[];
   deviation: Deviation;
@@ -43,21 +36,21 @@ interface Contest {
 }
 
 export class Parity {
-  private readonly views = new Map<Subject, Json>();
+  private readonly views = new Map<JudgedRun, Json>();
   private readonly groups: Group[];
   private readonly wobbles: Wobble[] = [];
 
   constructor(
     private readonly record: CaseRecord,
-    private readonly subjects: Subject[],
+    private readonly judgedRuns: JudgedRun[],
     private readonly waivers: CaseWaivers,
   ) {
-    this.groups = comparisonGroups(subjects, record);
+    this.groups = comparisonGroups(judgedRuns, record);
   }
 
-  /** Adds to the subjects' deviations, and says how many of them had no partner. */
+  /** Adds to the judgedRuns' deviations, and says how many of them had no partner. */
   compare(): number {
-    for (const subject of this.subjects) this.readAttempts(subject);
+    for (const subject of this.judgedRuns) this.readAttempts(subject);
     const disputed = new Map<string, { path: Path; groups: Group[] }>();
     for (const group of this.groups) {
       for (const path of differingPaths(group.members.map((member) => this.views.get(member) ?? UNOBSERVED))) {
@@ -75,13 +68,13 @@ export class Parity {
     for (const { subject, deviation } of blamable) {
       if (!subject.deviations.some(({ path }) => overlaps(path, deviation.path))) subject.deviations.push(deviation);
     }
-    for (const subject of this.subjects) dropOutrankedWarnings(subject);
+    for (const subject of this.judgedRuns) dropOutrankedWarnings(subject);
     this.excuseUnpartneredWaivers();
-    return this.subjects.length - new Set(this.groups.flatMap(({ members }) => members)).size;
+    return this.judgedRuns.length - new Set(this.groups.flatMap(({ members }) => members)).size;
   }
 
   /** What differs between two attempts of one run cannot be blamed on a transport. */
-  private readAttempts(subject: Subject): void {
+  private readAttempts(subject: JudgedRun): void {
     const views = subject.observations.map((observation) => viewOf(observation, this.record));
     this.views.set(subject, views[0] ?? UNOBSERVED);
     for (const path of differingPaths(views)) {
@@ -107,7 +100,7 @@ export class Parity {
   /** Another run has one value in attempt after attempt, and these runs have it in none of theirs. */
   private belongToTheirRuns(wobbles: [Wobble, ...Wobble[]], text: string): boolean {
     const seen = new Set(wobbles.flatMap(({ values }) => values.map(canonical)));
-    return this.subjects.some((subject) => {
+    return this.judgedRuns.some((subject) => {
       const value = valueAt(this.views.get(subject) ?? UNOBSERVED, wobbles[0].path);
       const isSteady = subject.observations.length > 1 && value !== UNOBSERVED && this.takesPart(subject, text);
       return isSteady && !seen.has(canonical(value));
@@ -118,7 +111,7 @@ export class Parity {
    * A run that breaks a rule at a path has been reported already, and must not sway the vote. A warning does not fail
    * it, so among one implementation's transports it keeps its vote.
    */
-  private takesPart(subject: Subject, path: string, varies: keyof Coordinates = "transport"): boolean {
+  private takesPart(subject: JudgedRun, path: string, varies: keyof Coordinates = "transport"): boolean {
     // racing-handler: a call that ended wrongly was torn down at a point that the case did not choose.
     const follows = (own: string): boolean => own === "error.code" && path.startsWith("journal.");
     const reported = subject.deviations.some((deviation) => {
@@ -151,11 +144,11 @@ export class Parity {
   }
 
   /** The runs that have any of the wobbling values are one side, whichever of them they happened to show. */
-  private readingsAt(path: Path, groups: Group[], wobbles: Wobble[]): Map<Subject, Reading> {
+  private readingsAt(path: Path, groups: Group[], wobbles: Wobble[]): Map<JudgedRun, Reading> {
     const wobbling = new Map(wobbles.flatMap(({ values }) => values.map((value) => [canonical(value), value])));
     const [lead = "", ...others] = [...wobbling.keys()].sort();
     const otherValues = others.map((text) => abbreviate(wobbling.get(text) ?? null));
-    const readings = new Map<Subject, Reading>();
+    const readings = new Map<JudgedRun, Reading>();
     for (const subject of new Set(groups.flatMap(({ members }) => members))) {
       const value = valueAt(this.views.get(subject) ?? UNOBSERVED, path);
       if (value === UNOBSERVED) continue;
@@ -169,10 +162,10 @@ export class Parity {
   }
 
   /** A call that failed outright has only its code to set beside one that succeeded. */
-  private cohorts(members: Subject[], path: Path): Subject[][] {
+  private cohorts(members: JudgedRun[], path: Path): JudgedRun[][] {
     const inScenario = path[0] === "calls";
     if (path.at(-1) === "code" || !(inScenario || this.record.call)) return [members];
-    const callOf = (member: Subject): Call | undefined =>
+    const callOf = (member: JudgedRun): Call | undefined =>
       member.observations[0]?.calls[inScenario ? Number(path[1]) : 0];
     if (!members.some((member) => callOf(member) && !callOf(member)?.error)) return [members];
     return [...Map.groupBy(members, (member) => failedOutright(callOf(member) ?? { messages: [] })).values()];
@@ -224,7 +217,7 @@ export class Parity {
 
   /** An implementation's waiver may set it against implementations that are not in this run. */
   private excuseUnpartneredWaivers(): void {
-    for (const subject of this.waivers.all.length > 0 ? this.subjects : []) {
+    for (const subject of this.waivers.all.length > 0 ? this.judgedRuns : []) {
       for (const waiver of this.waivers.covering(subject.run.at)) {
         const withinItself = waiver.where.some((box) => box.transport ?? box.codec ?? box.compression ?? box.tls);
         if (waiver.owner && waiver.elsewhere && !withinItself) this.waivers.inUse.add(waiver);

@@ -1,7 +1,7 @@
 // How a broken `should` bears on parity. It does not fail its run, so it cannot stand in for a difference.
 
-import { overlaps } from "../../recording/json-tree.js";
-import type { Deviation, Subject } from "../findings/deviation.js";
+import { overlaps } from "../../recording/json.js";
+import type { Deviation, JudgedRun } from "../findings/deviation.js";
 
 export function concerns({ path: own }: Deviation, path: string): boolean {
   return overlaps(own, path) || overlaps(own.replace(/^(?:headers|trailers)\b/, "error.metadata"), path);
@@ -11,12 +11,12 @@ export function isWarning({ level, waiver }: Deviation): boolean {
   return level === "should" && !waiver;
 }
 
-export function warningAt({ deviations }: Subject, path: string): Deviation | undefined {
+export function warningAt({ deviations }: JudgedRun, path: string): Deviation | undefined {
   return deviations.find((deviation) => isWarning(deviation) && concerns(deviation, path));
 }
 
 /** A warning that is also a failure of parity is told once, as the failure. */
-export function dropOutrankedWarnings(subject: Subject): void {
+export function dropOutrankedWarnings(subject: JudgedRun): void {
   const failures = subject.deviations.filter(({ kind, waiver }) => kind === "parity" && !waiver);
   subject.deviations = subject.deviations.filter(
     (deviation) => !isWarning(deviation) || !failures.some(({ path }) => path === deviation.path),

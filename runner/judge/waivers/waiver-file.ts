@@ -5,8 +5,8 @@ import { parseChecked } from "../../input/yaml/checked-yaml.js";
 import { verbatim } from "../../input/yaml/verbatim.js";
 import { readYamlFile } from "../../input/yaml/yaml-file.js";
 import { isNull } from "../../input/yaml/yaml-node.js";
-import { isObject } from "../../recording/json-tree.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
+import { isObject } from "../../recording/json.js";
 import { COORDINATE_KEYS, type Waiver } from "../../recording/waiver.js";
 
 function oneOrMany<Schema extends z.ZodType>(item: Schema): z.ZodType<z.output<Schema>[]> {

@@ -1,11 +1,12 @@
 // Matching waivers to runs, and noticing the ones that no longer describe anything.
 import { compilePattern } from "../../input/pattern.js";
 import { didYouMean } from "../../input/suggest.js";
-import { canonical, isObject } from "../../recording/json-tree.js";
-import type { Json } from "../../recording/observation.js";
+import type { Rules } from "../../recording/header.js";
+import type { Json } from "../../recording/json.js";
+import { canonical, isObject } from "../../recording/json.js";
 import type { CaseRecord, Coordinates, PlannedCase } from "../../recording/records.js";
 import { COORDINATE_KEYS, type Waiver, type Where } from "../../recording/waiver.js";
-import type { Deviation, JudgeOptions, Subject } from "../findings/deviation.js";
+import type { Deviation, JudgedRun } from "../findings/deviation.js";
 import { PlannedNames, unknownAxisValue } from "./planned-names.js";
 
 /** The waivers that name one case. */
@@ -50,7 +51,7 @@ export function accepts(accepted: Json, value: Json): boolean {
 }
 
 /** Follows each waiver across the cases of a run. */
-export class WaiverLedger {
+export class WaiverTracker {
   private readonly named: { waiver: Waiver; namesCase: (name: string) => boolean }[];
   private readonly covered = new Set<Waiver>();
   private readonly excused = new Set<Waiver>();
@@ -76,7 +77,7 @@ export class WaiverLedger {
   }
 
   /** `whole` says that every run of the case that can exist was observed. */
-  note(waivers: CaseWaivers, { case: record, runs }: PlannedCase, subjects: Subject[], whole: boolean): void {
+  note(waivers: CaseWaivers, { case: record, runs }: PlannedCase, judgedRuns: JudgedRun[], whole: boolean): void {
     if (this.named.length > 0) this.planned.add(runs);
     if (waivers.all.length === 0) return;
     for (const waiver of whole ? waivers.inUse : waivers.all) this.excused.add(waiver);
@@ -84,14 +85,14 @@ export class WaiverLedger {
       this.narrowed.set(waiver, Boolean(record.narrowed || this.narrowed.get(waiver)));
       if (!whole) this.unsettled.add(waiver);
     }
-    for (const { run, deviations } of subjects) {
+    for (const { run, deviations } of judgedRuns) {
       for (const waiver of waivers.covering(run.at)) this.covered.add(waiver);
       for (const deviation of deviations) this.notePin(deviation);
     }
   }
 
   /** Where cases were left out, one of those may show a waiver that has a wildcard or names it. */
-  stale({ wholePlan = false, knownNames }: JudgeOptions): Waiver[] {
+  stale({ wholePlan = false, knownNames }: Rules): Waiver[] {
     return this.named.flatMap(({ waiver }) => {
       if (waiver.excusesPartner || waiver.borrowed) return [];
       const namesOnlyThese = waiver.case.every((name) => this.caseNames.has(name));

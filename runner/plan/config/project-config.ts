@@ -42,8 +42,8 @@ export interface Project {
   configFile: string | null;
   /** Where a new waiver goes. */
   waiverFile: string;
-  /** The config names it, or it is there. */
-  hasWaiverFile: boolean;
+  /** The same file, if the config names it or it is there. */
+  projectWaivers?: string;
 }
 
 /** Without `path`, the config in the working directory, or the defaults if there is none. */
@@ -57,7 +57,14 @@ export function readProject(path: string | undefined): Project {
   const waiverFile = relative(".", resolve(folder, waivers ?? WAIVER_FILE_NAME));
   noteInput(waiverFile);
   noteListedFiles(config, folder);
-  return { config, file, folder, configFile, waiverFile, hasWaiverFile: waivers !== undefined };
+  return {
+    config,
+    file,
+    folder,
+    configFile,
+    waiverFile,
+    projectWaivers: waivers === undefined ? undefined : waiverFile,
+  };
 }
 
 /** Such a config is unfinished or was cut short, and the built-in programs would pass in place of the project's own. */

@@ -1,13 +1,11 @@
 // The implementations that can be named: the built-in ones, and those in the project's own folders.
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { join, relative, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError, quote } from "../../input/input-error.js";
 import { packageRoot } from "../../input/package-root.js";
 import { spelledAs } from "../../input/spelling.js";
 import { didYouMean } from "../../input/suggest.js";
 import { findYamlFile } from "../../input/yaml-names.js";
-import { readWaiverFile } from "../../judge/waivers/waiver-file.js";
-import type { Waiver } from "../../recording/waiver.js";
 import { type Implementation, isReference, type Role } from "./implementation.js";
 import { MANIFEST_NAME, readManifest } from "./manifest.js";
 
@@ -65,14 +63,4 @@ export function byName(implementations: Implementation[], word: string): Impleme
     implementations.map(({ name }) => name),
   );
   return implementations.find(({ name }) => name === wanted);
-}
-
-/** The waivers that ship beside an implementation's manifest. They cover its own runs only. */
-export function waiversOf(program: Implementation, excusesPartner: boolean): Waiver[] {
-  const { waiverFile, borrowedWaiverFile, role, name } = program;
-  const read = (path: string | undefined): Waiver[] => (path ? readWaiverFile(relative(".", path)) : []);
-  // The borrower cannot edit them, and may use a release that has mended the fault, so they never go stale.
-  const borrowed = read(borrowedWaiverFile).map((waiver) => ({ ...waiver, borrowed: true }));
-  const owner = { role, implementation: name };
-  return [...read(waiverFile), ...borrowed].map((waiver) => ({ ...waiver, owner, excusesPartner }));
 }

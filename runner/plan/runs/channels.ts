@@ -2,13 +2,13 @@
 import { IN_PROCESS, TRANSPORTS } from "../../contract/transports.js";
 import { HTTPVersion, type StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { TestCase } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
-import { fitsCase } from "../../peer/permutations.js";
 import type { Implementation } from "../implementations/implementation.js";
 import type { ConfigSetting } from "../implementations/settings.js";
 import type { Suite } from "../suites/suite-file.js";
 import { alongAxes } from "./axes.js";
 import { coordinatesOf } from "./coordinates.js";
 import type { Pair } from "./planned-call.js";
+import { fitsCase } from "./relevance.js";
 
 /** A way for a pair to talk, with the stream types that each side can use there. */
 export interface Channel {

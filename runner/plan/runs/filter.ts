@@ -1,8 +1,19 @@
 // `--run` and `--skip`.
+
 import { InputError, printable, quote } from "../../input/input-error.js";
 import { compilePattern, PatternSet } from "../../input/pattern.js";
+import { readPatterns } from "../../input/pattern-file.js";
 import type { PlannedCase } from "../../recording/records.js";
 import { requireOneRun } from "./accounting.js";
+
+export interface FilterFlags {
+  run: string[];
+  skip: string[];
+}
+
+export function filterOf({ run, skip }: FilterFlags): RunFilter {
+  return new RunFilter(readPatterns(run), readPatterns(skip));
+}
 
 export class RunFilter {
   /** The names of the runs that it has not kept. */
@@ -11,8 +22,8 @@ export class RunFilter {
   private readonly skip: PatternSet;
 
   constructor(
-    private readonly wanted: string[],
-    skip: string[],
+    private readonly wanted: string[] = [],
+    skip: string[] = [],
   ) {
     this.run = new PatternSet(wanted);
     this.skip = new PatternSet(skip);

@@ -1,7 +1,6 @@
 // The plan of `rpc-parity run`: each case, on each pair, on each transport that both sides speak.
 import { HTTPVersion, StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type TestCase, TestSuite_TestMode } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
-import { isRelevant } from "../../peer/permutations.js";
 import type { RunRecord, UserNormaliser } from "../../recording/records.js";
 import { type Implementation, isReference } from "../implementations/implementation.js";
 import { type ScriptedCase, scriptedCase } from "../suites/scripted-case.js";
@@ -19,6 +18,7 @@ import {
   plannedCall,
   unplayedRun,
 } from "./planned-call.js";
+import { isRelevant } from "./relevance.js";
 import { whyUnplayed } from "./unplayed.js";
 
 export interface RunPlanOptions {

@@ -1,13 +1,13 @@
 // Why `run` has no run of a case for a pair.
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { TestCase } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
-import { fitsCase, isRelevant } from "../../peer/permutations.js";
 import type { RunRecord } from "../../recording/records.js";
 import type { Suite } from "../suites/suite-file.js";
 import { leftOutText, type TransportChoice } from "./accounting.js";
 import { type Channel, withInProcess } from "./channels.js";
 import { unmetNeedText } from "./needs.js";
 import type { Pair, PlannedCall } from "./planned-call.js";
+import { fitsCase, isRelevant } from "./relevance.js";
 
 /** `calls` are those that the pair would make on any transport. */
 export function whyUnplayed(

@@ -8,8 +8,8 @@ import {
   MessageContentsSchema,
 } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { TestCaseSchema } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
-import { expected } from "../../input/protobuf/proto-scalar.js";
 import { fieldNamed, unknownKey } from "../../input/protobuf/proto-yaml.js";
+import { expected } from "../../input/yaml/typed-scalar.js";
 import type { YamlFile } from "../../input/yaml/yaml-file.js";
 import { entryOf, isNull, textNode, type YamlEntry, type YamlMap, type YamlNode } from "../../input/yaml/yaml-node.js";
 

@@ -1,8 +1,8 @@
 import { conformanceRegistry as registry } from "../../contract/registry.js";
 import { type TestCase, type TestSuite, TestSuiteSchema } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import { InputError, quote } from "../../input/input-error.js";
-import { expected } from "../../input/protobuf/proto-scalar.js";
 import { fieldNamed, placeOf, readMessage } from "../../input/protobuf/proto-yaml.js";
+import { expected } from "../../input/yaml/typed-scalar.js";
 import { readYamlFile, type YamlFile, type YamlOptions } from "../../input/yaml/yaml-file.js";
 import { withoutKeys } from "../../input/yaml/yaml-node.js";
 import { expandTemplates } from "../../input/yaml/yaml-templates.js";

@@ -1,7 +1,8 @@
 // Keeps credentials out of recordings and reports. What is observed stays as it is until it is shown or stored, so a
 // secret that is learnt late is also removed from all that came before.
 
-import type { Json, JsonObject, Metadata } from "../observation.js";
+import type { Json, JsonObject } from "../json.js";
+import type { Metadata } from "../observation.js";
 import type { Outcome } from "../records.js";
 import { credentialsInField, credentialsInHeader, credentialsInUrl } from "./credentials.js";
 import { SECRET_LABEL, SecretLabels } from "./secret-labels.js";

@@ -4,7 +4,7 @@ import { openSync, unlinkSync, writeFileSync } from "node:fs";
 import { InputError } from "../../input/input-error.js";
 import { causeOf } from "../../input/system-error.js";
 import type { Header } from "../header.js";
-import type { Attempt, PlannedCase } from "../records.js";
+import type { Attempt, PlannedCase, RecordedCase } from "../records.js";
 import { mayHoldCredentials } from "../secrets/credentials.js";
 import type { Secrets } from "../secrets/secrets.js";
 import { UserData } from "../secrets/user-data.js";
@@ -76,7 +76,7 @@ export class LiveRecording extends Recording {
     };
   }
 
-  override readCase(index: number): ReturnType<Recording["readCase"]> {
+  override readCase(index: number): RecordedCase {
     const { planned, attempts } = super.readCase(index);
     return { planned, attempts: attempts.map((attempt) => this.hidden(index, attempt)) };
   }

@@ -2,7 +2,7 @@
 import { readSync } from "node:fs";
 import { InputError } from "../../input/input-error.js";
 import type { Header } from "../header.js";
-import type { Attempt, PlannedCase } from "../records.js";
+import type { PlannedCase, RecordedCase } from "../records.js";
 
 /** Stands in a line for a long string, which is stored once in a line of its own. */
 export const BLOB_MARK = "\u0000blob:";
@@ -51,7 +51,7 @@ export class Recording {
     return { case: record, runs };
   }
 
-  readCase(index: number): { planned: PlannedCase; attempts: Attempt[] } {
+  readCase(index: number): RecordedCase {
     const blobs = new Map<string, string>();
     const places = this.cases[index]?.attempts ?? [];
     return { planned: this.readPlan(index, blobs), attempts: places.map((place) => this.readLine(place, blobs)) };

@@ -1,7 +1,7 @@
 // The failures that were put down to lateness. Every report lists them, so that none vanishes.
 
 import type { Difference, Verdict } from "../../judge/findings/finding.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
 
 export const EXCUSED_TITLE = "Excused as late, and not seen again under less load";
 

@@ -1,7 +1,7 @@
 // Putting text on a terminal, where some of it comes from programs and must stay text.
 import { styleText } from "node:util";
 import { printable } from "../../input/input-error.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
 import { COORDINATE_KEYS, type Where } from "../../recording/waiver.js";
 
 export interface TextStyle {

@@ -1,4 +1,4 @@
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
 import type { WaiverEntry, Where } from "../../recording/waiver.js";
 import { literal } from "./text.js";
 

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { type Finding, failsTheRun, type Verdict } from "../../judge/findings/finding.js";
 import type { Header } from "../../recording/header.js";
-import { isObject } from "../../recording/json-tree.js";
+import { isObject } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
 import { outdatedWaiverText, placeText, sideLabels } from "../common/finding-text.js";
 import { Parties, partyText } from "../common/parties.js";

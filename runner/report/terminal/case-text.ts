@@ -4,7 +4,7 @@ import { ClientCompatRequestSchema } from "../../gen/connectrpc/conformance/v1/c
 import { ServerScriptSchema } from "../../gen/rpcparity/v1/wire_pb.js";
 import { abbreviate } from "../../judge/findings/abbreviate.js";
 import type { ScriptedCase } from "../../plan/suites/scripted-case.js";
-import type { Json } from "../../recording/observation.js";
+import type { Json } from "../../recording/json.js";
 import type { Expectation, Level, PlannedCase, RunRecord } from "../../recording/records.js";
 import { COORDINATE_KEYS } from "../../recording/waiver.js";
 import { count, indented, inert, paint, type TextStyle } from "../common/text.js";

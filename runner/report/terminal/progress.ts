@@ -30,7 +30,7 @@ export class Progress {
     this.keepDrawing();
   }
 
-  advance(): void {
+  attempt(): void {
     this.done++;
   }
 

@@ -5,7 +5,8 @@ import { isReflectList, isReflectMessage, type ReflectMessage, reflect } from "@
 import { type Any, AnySchema, anyUnpack } from "@bufbuild/protobuf/wkt";
 import { conformanceRegistry } from "../../contract/registry.js";
 import { type Header, HeaderSchema } from "../../gen/connectrpc/conformance/v1/service_pb.js";
-import type { Json, JsonObject, Metadata } from "../../recording/observation.js";
+import type { Json, JsonObject } from "../../recording/json.js";
+import type { Metadata } from "../../recording/observation.js";
 import { metadataOf } from "../../recording/scripted-call.js";
 
 export function readableMessage(schema: DescMessage, message: Message): JsonObject {

@@ -1,11 +1,23 @@
-// Feeds one client implementation: its queue, its processes, and what to do when they hang or die.
-import type { Launch } from "../../process/child.js";
-import { ClientProcess } from "../../subjects/programs/processes/client-process.js";
-import type { DriveOptions } from "../play-options.js";
-import { type Diagnosis, diagnose } from "./hangs.js";
-import { IdleMeter } from "./idle-meter.js";
+// Hands jobs to the processes of one client program, and decides what to do when they fall behind, hang or die.
+import { type Stall, stallOf } from "./hangs.js";
 import type { Job } from "./job.js";
 import { JobQueue } from "./job-queue.js";
+import { type Client, type ClientListener, Worker } from "./worker.js";
+
+/** All that the scheduler knows of time and of the machine's load. */
+export interface SchedulerClock {
+  now(): number;
+  every(ms: number, action: () => void): () => void;
+  afterInput(action: () => void): void;
+  hasSpareTime(): boolean;
+}
+
+export interface DispatchOptions {
+  /** The client says that a call that hangs holds up no other. */
+  concurrent: boolean;
+  clientProcesses?: number;
+  noTimeLimits?: boolean;
+}
 
 const TICK_MS = 25;
 const TICKS_PER_GROWTH = 6;
@@ -15,32 +27,32 @@ const DEFAULT_MAX_COPIES = 12;
 /** Time lost to a blocked queue, past which the run is given up and not dragged on. */
 const STALL_BUDGET_MS = 22_000;
 
-export class ClientLane {
+export class Dispatcher {
   /** Set once the client is beyond use. */
   failure: string | undefined;
   /** The most calls in flight. */
   limit: number = Number.POSITIVE_INFINITY;
   private readonly queue = new JobQueue();
   /** The first is the client itself, and any others are extra copies. */
-  private processes: ClientProcess[];
-  private readonly timer = setInterval(() => this.tick(), TICK_MS);
-  private readonly idle = new IdleMeter();
+  private workers: Worker[];
+  private readonly stopTicking: () => void;
   private maxCopies: number;
   private ticks = 0;
   private heldChecks = 0;
   private stalledMs = 0;
 
   constructor(
-    private readonly launch: Launch,
-    private readonly concurrent: boolean,
-    private readonly options: DriveOptions,
+    private readonly startClient: (listener: ClientListener) => Client,
+    private readonly clock: SchedulerClock,
+    private readonly options: DispatchOptions,
   ) {
-    this.maxCopies = concurrent ? 1 : (options.clientProcesses ?? DEFAULT_MAX_COPIES);
-    this.processes = [this.spawn()];
+    this.maxCopies = options.concurrent ? 1 : (options.clientProcesses ?? DEFAULT_MAX_COPIES);
+    this.workers = [this.spawn()];
+    this.stopTicking = clock.every(TICK_MS, () => this.tick());
   }
 
   /** So much time has gone on hangs that whoever causes the next should be given up. */
-  get isOutOfPatience(): boolean {
+  get hasStalledTooLong(): boolean {
     return this.stalledMs > STALL_BUDGET_MS;
   }
 
@@ -57,8 +69,8 @@ export class ClientLane {
   /** Ends the jobs that `unwanted` picks, whether queued or sent. */
   abandon(unwanted: (job: Job) => boolean, message: string): void {
     const unsent = this.queue.remove(unwanted);
-    const sent = this.processes.flatMap((client) =>
-      client.withdraw([...client.pending.values()].filter(({ job }) => unwanted(job))),
+    const sent = this.workers.flatMap((worker) =>
+      worker.withdraw([...worker.pending.values()].filter(({ job }) => unwanted(job))),
     );
     for (const job of sent) job.end({ kind: "errored", message, unsent: false });
     for (const job of unsent) job.end({ kind: "errored", message, unsent: true });
@@ -66,39 +78,45 @@ export class ClientLane {
 
   /** Returns what went wrong with the client, if anything did. */
   async close(): Promise<string[]> {
-    clearInterval(this.timer);
-    const ending = this.processes;
-    this.processes = [];
-    const complaints = await Promise.all(ending.map((client) => client.finish()));
+    this.stopTicking();
+    const ending = this.workers;
+    this.workers = [];
+    const complaints = await Promise.all(ending.map(({ client }) => client.finish()));
     return [this.failure, ...complaints].filter((message) => message !== undefined);
   }
 
-  private spawn(): ClientProcess {
-    const listener = { freed: () => this.feed(), broke: this.broke.bind(this) };
-    return new ClientProcess(this.launch, this.concurrent, listener, this.options);
+  private spawn(): Worker {
+    const client = this.startClient({
+      answered: (name, answer) => {
+        worker.answered(name, answer, this.clock.now());
+        this.feed();
+      },
+      failed: (message) => this.failed(worker, message),
+    });
+    const worker: Worker = new Worker(client, this.options.concurrent);
+    return worker;
   }
 
   private feed(): void {
     if (this.failure) this.abandon(() => true, this.failure);
-    let allowed = this.limit - this.processes.reduce((sum, { pending }) => sum + pending.size, 0);
-    for (const client of this.processes) {
+    let allowed = this.limit - this.workers.reduce((sum, { pending }) => sum + pending.size, 0);
+    for (const worker of this.workers) {
       // A copy that is still starting would sit on calls that a running one could make.
-      const starting = !client.hasAnswered && client !== this.processes[0];
-      while (allowed > 0 && client.room > 0 && !(starting && client.pending.size > 0)) {
+      const starting = !worker.hasAnswered && worker !== this.workers[0];
+      while (allowed > 0 && worker.room > 0 && !(starting && worker.pending.size > 0)) {
         const job = this.queue.take();
         if (!job) return;
-        client.send(job);
+        worker.send(job, this.clock.now());
         allowed--;
       }
     }
   }
 
   private tick(): void {
-    const now = performance.now();
-    for (const client of this.processes) client.discountSleepers(now);
+    const now = this.clock.now();
+    for (const worker of this.workers) worker.discountDelayed(now);
     if (++this.ticks % TICKS_PER_GROWTH === 0) {
-      // Timers run before input is read, so look again once any answers in the pipe are in.
-      if (!this.options.patient) setImmediate(() => this.lookForHangs());
+      if (!this.options.noTimeLimits) this.clock.afterInput(() => this.lookForHangs());
       this.grow();
     }
     this.feed();
@@ -106,52 +124,53 @@ export class ClientLane {
 
   /** A client that waits out one call at a time leaves the machine idle, and more copies of it cost nothing. */
   private grow(): void {
-    if (this.processes.length >= this.maxCopies) return;
+    if (this.workers.length >= this.maxCopies) return;
     const held =
-      this.idle.hasSpareTime() &&
+      this.clock.hasSpareTime() &&
       this.queue.size > 0 &&
-      this.processes.every((client) => client.hasAnswered && client.room <= 0) &&
-      this.processes.some((client) => client.isBlockedBySleep);
+      this.workers.every((worker) => worker.hasAnswered && worker.room <= 0) &&
+      this.workers.some((worker) => worker.isBlockedByDelay);
     this.heldChecks = held ? this.heldChecks + 1 : 0;
-    if (this.heldChecks < (this.processes[0]?.overtakes ? CHECKS_FOR_A_CONCURRENT_CLIENT : 1)) return;
-    const wanted = Math.min(this.maxCopies, this.processes.length + 2);
-    while (this.processes.length < wanted) this.processes.push(this.spawn());
+    if (this.heldChecks < (this.workers[0]?.overtakes ? CHECKS_FOR_A_CONCURRENT_CLIENT : 1)) return;
+    const wanted = Math.min(this.maxCopies, this.workers.length + 2);
+    while (this.workers.length < wanted) this.workers.push(this.spawn());
   }
 
   private lookForHangs(): void {
-    const now = performance.now();
-    for (const client of this.processes) {
-      const diagnosis = diagnose(client, now, this.stalledMs > 0);
-      if (diagnosis?.kind === "mute") client.giveUp(diagnosis.silentMs);
-      else if (diagnosis) this.endHung(client, diagnosis, now);
+    const now = this.clock.now();
+    for (const worker of this.workers) {
+      const stall = stallOf(worker, now, this.stalledMs > 0);
+      if (stall?.kind === "mute") worker.client.giveUp(stall.silentMs);
+      else if (stall) this.endHung(worker, stall, now);
     }
   }
 
-  private endHung(client: ClientProcess, { calls, stuck, silentMs }: Diagnosis & { kind: "hung" }, now: number): void {
+  private endHung(worker: Worker, { calls, stuck, silentMs }: Stall & { kind: "hung" }, now: number): void {
     this.stalledMs += silentMs;
-    client.quietSince = now;
-    client.withdraw(calls);
+    worker.quietSince = now;
+    worker.withdraw(calls);
     if (stuck) {
-      this.processes[this.processes.indexOf(client)] = this.spawn();
-      this.retire(client);
+      this.workers[this.workers.indexOf(worker)] = this.spawn();
+      this.retire(worker);
     }
-    for (const { job, sentAt } of calls) job.end({ kind: "hung", waitedMs: now - sentAt, lastLog: client.lastLog });
+    for (const { job, sentAt } of calls)
+      job.end({ kind: "hung", waitedMs: now - sentAt, lastLog: worker.client.lastLog });
   }
 
   /** Kills a process and puts its open calls back in the queue. */
-  private retire(client: ClientProcess): void {
-    this.queue.add(client.withdraw([...client.pending.values()]));
-    void client.kill();
+  private retire(worker: Worker): void {
+    this.queue.add(worker.withdraw([...worker.pending.values()]));
+    void worker.client.kill();
   }
 
-  private broke(client: ClientProcess, message: string): void {
-    const position = this.processes.indexOf(client);
+  private failed(worker: Worker, message: string): void {
+    const position = this.workers.indexOf(worker);
     if (position === 0) {
       this.failure = message;
     } else if (position > 0) {
       // Copies may get in each other's way, say over a file or a port. A fault of its own will show again in the first.
       this.maxCopies = 1;
-      for (const copy of this.processes.splice(1)) this.retire(copy);
+      for (const copy of this.workers.splice(1)) this.retire(copy);
     }
     this.feed();
   }

@@ -1,5 +1,5 @@
 // Telling a call that hangs from one that is only queued behind it.
-import type { ClientProcess, Pending } from "../../subjects/programs/processes/client-process.js";
+import type { Pending, Worker } from "./worker.js";
 
 /** As long as connectconformance gives a client to start. */
 const FIRST_ANSWER_MS = 20_000;
@@ -9,26 +9,26 @@ const LATER_SILENCE_MS = 3000;
 /** A call that has had the full wait while others came and went needs only a short silence to confirm it. */
 const CONFIRMING_SILENCE_MS = 1000;
 
-export type Diagnosis =
+export type Stall =
   | { kind: "mute"; silentMs: number }
   /** With `stuck`, the client may be holding other calls behind these, and has to be replaced. */
   | { kind: "hung"; calls: Pending[]; stuck: boolean; silentMs: number };
 
 /** The clock measures the client's silence, since the age of a request says nothing of a client that queues. */
-export function diagnose(client: ClientProcess, now: number, hasHungBefore: boolean): Diagnosis | undefined {
-  const silentMs = now - client.quietSince;
-  if (silentMs < CONFIRMING_SILENCE_MS || client.pending.size === 0) return undefined;
-  const pending = [...client.pending.values()];
+export function stallOf(worker: Worker, now: number, hasHungBefore: boolean): Stall | undefined {
+  const silentMs = now - worker.quietSince;
+  if (silentMs < CONFIRMING_SILENCE_MS || worker.pending.size === 0) return undefined;
+  const pending = [...worker.pending.values()];
   const suspect = pending.every(({ job }) => job.followsHang());
-  const limit = client.hasAnswered ? (suspect ? LATER_SILENCE_MS : SILENCE_MS) : FIRST_ANSWER_MS;
+  const limit = worker.hasAnswered ? (suspect ? LATER_SILENCE_MS : SILENCE_MS) : FIRST_ANSWER_MS;
   const longestScript = pending.reduce((most, { job }) => Math.max(most, job.scriptedMs), 0);
   if (silentMs > limit + longestScript) {
-    if (!client.hasAnswered && !client.declaredConcurrent && !hasHungBefore) return { kind: "mute", silentMs };
+    if (!worker.hasAnswered && !worker.declaredConcurrent && !hasHungBefore) return { kind: "mute", silentMs };
     const calls = pending.filter(({ begun }, index) => begun || index === 0);
-    return { kind: "hung", calls, stuck: !client.declaredConcurrent, silentMs };
+    return { kind: "hung", calls, stuck: !worker.declaredConcurrent, silentMs };
   }
   const overdue = pending.filter(({ begun, sentAt, job }) => begun && now - sentAt > SILENCE_MS + job.scriptedMs);
-  return client.hasAnswered && overdue.length > 0
+  return worker.hasAnswered && overdue.length > 0
     ? { kind: "hung", calls: overdue, stuck: false, silentMs }
     : undefined;
 }

@@ -1,8 +1,11 @@
 import type { ClientCompatResponse } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
 
+/** The scheduler passes it on, and never looks into it. */
+export type Answer = ClientCompatResponse;
+
 /** How the client's part of a job ended. */
 export type JobEnd =
-  | { kind: "answered"; attempt: string; response: ClientCompatResponse }
+  | { kind: "answered"; attempt: string; response: Answer }
   | { kind: "hung"; waitedMs: number; lastLog: string | undefined }
   | { kind: "errored"; message: string; unsent: boolean };
 
@@ -18,6 +21,6 @@ export interface Job {
 }
 
 /** A call that mostly waits costs nothing while it does, so it is sent early and soon stops counting as load. */
-export function isSleeper({ scriptedMs }: Pick<Job, "scriptedMs">): boolean {
+export function isDelayed({ scriptedMs }: Pick<Job, "scriptedMs">): boolean {
   return scriptedMs >= 50;
 }

@@ -1,145 +1,144 @@
-// Runs scripted calls through client and server programs.
+// Client and server programs, as a subject whose cases are scripted calls.
+
+import type { DescFile } from "@bufbuild/protobuf";
 import { type Credentials, makeCredentials } from "../../contract/certificates.js";
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { file_connectrpc_conformance_v1_service } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { type Implementation, isReference } from "../../plan/implementations/implementation.js";
+import type { PlanEntry } from "../../plan/runs/accounting.js";
 import type { CallPlan, PlannedCall } from "../../plan/runs/planned-call.js";
 import type { Launch } from "../../process/child.js";
+import { Clock } from "../../process/clock.js";
 import { prepareLaunch } from "../../process/launch.js";
-import type { Pace, PlannedCase, RunRecord } from "../../recording/records.js";
-import type { DriveOptions } from "../../session/play-options.js";
-import { ClientLane } from "../../session/scheduler/dispatcher.js";
+import type { Pace, RunRecord } from "../../recording/records.js";
+import type { PlayOptions } from "../../session/play-options.js";
+import { Dispatcher } from "../../session/scheduler/dispatcher.js";
+import { type ServerTurn, takeTurns } from "../../session/scheduler/server-order.js";
 import { ServerPool } from "../../session/scheduler/server-pool.js";
-import { Slots } from "../../session/scheduler/slots.js";
-import type { Sink, Workload } from "../../session/subject.js";
+import type { Client, ClientListener } from "../../session/scheduler/worker.js";
+import type { Sink, Subject } from "../../session/subject.js";
 import { AttemptNames } from "./calls/attempt-names.js";
 import { Batch } from "./calls/batch.js";
 import { needsSpareTime } from "./calls/conclusive.js";
-import { Pairing } from "./calls/pairing.js";
+import { PairState } from "./calls/pair-state.js";
+import { ClientProcess } from "./processes/client-process.js";
 import type { Keys } from "./processes/requests.js";
+import { type ReadyServer, ServerProcess, stopServer } from "./processes/server-process.js";
 
-const DEFAULT_BUSY_SERVERS = 6;
-/** Counting those that only wait for a scripted delay or are shutting down. */
-const DEFAULT_LIVE_SERVERS = 16;
 /** Counting those that are kept for a later batch. */
 const DEFAULT_KEPT_SERVERS = 32;
 const CALLS_IN_FLIGHT: Record<Pace, number> = { full: Number.POSITIVE_INFINITY, quiet: 8, alone: 1 };
 
 type Calls = [PlannedCall, ...PlannedCall[]];
 
-export class CallWorkload implements Workload {
-  readonly schemas: Workload["schemas"] = [file_connectrpc_conformance_v1_service];
+export class ProgramsSubject implements Subject {
+  readonly schemas: DescFile[] = [file_connectrpc_conformance_v1_service];
   /** A message stands for a program that could not be built. */
   private readonly launches = new Map<Implementation, Launch | string>();
-  private readonly lanes = new Map<Implementation, ClientLane>();
-  private readonly pairings = new Map<string, Pairing>();
+  private readonly dispatchers = new Map<Implementation, Dispatcher>();
+  private readonly pairs = new Map<string, PairState>();
   private readonly credentials = new Map<"server" | "client", Promise<Credentials>>();
-  private readonly servers = new ServerPool();
+  private readonly servers: ServerPool<ReadyServer>;
+  /** Each listens for many settings at once. */
+  private readonly sharedServers: { launch: Launch; server: ServerProcess }[] = [];
   private readonly names = new AttemptNames(() => this.plan);
 
-  /** Between calls of `drive`, `plan` may be replaced with one for the same implementations. */
+  /** Between sessions, `plan` may be replaced with one for the same implementations. */
   constructor(
     public plan: CallPlan,
-    private readonly options: DriveOptions,
-  ) {}
+    private readonly options: PlayOptions,
+  ) {
+    this.servers = new ServerPool(options.maxServers ?? DEFAULT_KEPT_SERVERS, ({ server }) => server.isRunning);
+  }
 
-  get cases(): PlannedCase[] {
+  get cases(): PlanEntry[] {
     return this.plan.cases;
   }
 
-  /** Builds the programs that `calls` need, before any clock starts. */
-  async prepare(calls: PlannedCall[], sink: Sink): Promise<void> {
-    for (const program of new Set(
-      calls.flatMap(({ client, server, inProcess }) => (inProcess ? [client] : [client, server])),
-    )) {
-      if (!this.launches.has(program)) this.launches.set(program, await prepareLaunch(program, program.role, sink));
+  async start(runs: RunRecord[], { notice }: Sink): Promise<void> {
+    const needed = this.callsOf(runs).flatMap(({ client, server, inProcess }) =>
+      inProcess ? client : [client, server],
+    );
+    for (const program of new Set(needed).difference(this.launches)) {
+      this.launches.set(program, await prepareLaunch(program, program.role, notice));
     }
   }
 
-  async drive(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
-    const calls = runs.flatMap((run) => this.plan.calls.get(run) ?? []);
-    await this.prepare(calls, sink);
-    const { maxServers, keepServers = false } = this.options;
-    const live = new Slots(pace === "alone" ? 1 : (maxServers ?? DEFAULT_LIVE_SERVERS));
-    const busy = new Slots(maxServers ?? DEFAULT_BUSY_SERVERS);
-    // Kept servers go before they are stopped to make room. Those without TLS have work while the keys are being made.
-    const needsStart = (call: PlannedCall): number => Number(!this.servers.has(serverKey(call)));
-    const byServer = [...Map.groupBy(calls, serverKey).values()].sort(
-      ([a], [b]) => needsStart(a) - needsStart(b) || Number(a.setting.tls) - Number(b.setting.tls),
-    );
-    const serve = async (served: Calls, allSent: () => void): Promise<void> => {
-      const releaseLive = await live.take();
-      const releaseBusy = await busy.take();
-      // One more listener costs nothing, and the sooner its sleepers start, the sooner they end.
-      if (this.isShared(served[0].server)) releaseBusy();
+  play(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
+    const keepLast = this.options.keepServers || pace !== "full";
+    const turns = [...Map.groupBy(this.callsOf(runs), serverKey)].map(([key, calls]): ServerTurn => {
       // A stand-in goes first: the reference client's malformed requests might leave the server in a bad way.
-      const batches = [...Map.groupBy(served, ({ client }) => client).values()].sort(
+      const batches = [...Map.groupBy(calls, ({ client }) => client).values()].sort(
         ([a], [b]) => Number(isReference(a.client)) - Number(isReference(b.client)),
       );
-      for (const batch of batches) {
-        const isLast = batch === batches.at(-1);
-        const batchSent = (): void => {
-          releaseBusy();
-          if (isLast) allSent();
-        };
-        await this.runBatch(batch, { pace, keep: keepServers || pace !== "full" || !isLast, allSent: batchSent }, sink);
-      }
-      releaseBusy();
-      releaseLive();
-      allSent();
-    };
-    const ends: Promise<void>[] = [];
-    for (const late of [false, true]) {
-      const groups = byServer.filter(([call]) => needsSpareTime(call) === late);
-      const sent = groups.map((served) => new Promise<void>((resolve) => ends.push(serve(served, resolve))));
-      // Not until they have ended, since a call that hangs would hold up the late ones for nothing.
-      await Promise.race([Promise.all(sent), Promise.all(ends)]);
-    }
-    await Promise.all(ends);
+      return {
+        kept: this.servers.has(key),
+        tls: calls[0].setting.tls,
+        shared: this.isShared(calls[0].server),
+        needsSpareTime: needsSpareTime(calls[0]),
+        batches: batches.map(
+          (batch) => (allSent) =>
+            this.playBatch(batch, { pace, keep: keepLast || batch !== batches.at(-1), allSent }, sink),
+        ),
+      };
+    });
+    return takeTurns(turns, pace, this.options.maxServers);
   }
 
-  async close(sink: Sink): Promise<void> {
-    const complaints = await Promise.all([...this.lanes.values()].map((lane) => lane.close()));
+  async stop(sink: Sink): Promise<void> {
+    const complaints = await Promise.all(this.dispatchers.values().map((dispatcher) => dispatcher.close()));
     for (const message of complaints.flat()) sink.fault(message);
-    await this.servers.close(sink);
+    const servers = new Set([...this.servers.drain(), ...this.sharedServers].map(({ server }) => server));
+    await Promise.all(servers.values().map((server) => stopServer(server, sink)));
   }
 
-  private async runBatch(
+  private callsOf(runs: RunRecord[]): PlannedCall[] {
+    return runs.flatMap((run) => this.plan.calls.get(run) ?? []);
+  }
+
+  private async playBatch(
     calls: Calls,
     { pace, keep, allSent }: { pace: Pace; keep: boolean; allSent(): void },
     sink: Sink,
   ): Promise<void> {
-    const { maxServers = DEFAULT_KEPT_SERVERS, parallel = Number.POSITIVE_INFINITY } = this.options;
     const [first] = calls;
-    const pairing = this.pairingFor(first);
-    if (typeof pairing === "string") {
-      for (const { run } of calls) sink.attempt(run, { kind: "errored", message: pairing });
+    const pair = this.pairOf(first);
+    if (typeof pair === "string") {
+      for (const { run } of calls) sink.attempt(run, { kind: "errored", message: pair });
       return;
     }
-    pairing.lane.limit = Math.min(parallel, CALLS_IN_FLIGHT[pace]);
+    pair.dispatcher.limit = Math.min(this.options.parallel ?? Number.POSITIVE_INFINITY, CALLS_IN_FLIGHT[pace]);
     const keys = await this.keysFor(first);
-    const berth = pairing.serverProcess && (await this.servers.enter(serverKey(first), maxServers, sink));
-    const reusable = await new Batch(calls, pairing, sink, this.options, allSent).run(
-      keys,
-      berth?.kept,
-      keep && !first.case.calledTwice,
-    );
-    berth?.leave(reusable);
+    const stopUnshared = async ({ server }: ReadyServer): Promise<void> => {
+      if (!server.shared) await stopServer(server, sink);
+    };
+    const lease = pair.serverProcess && (await this.servers.lease(serverKey(first), stopUnshared));
+    const batch = new Batch(calls, pair, sink, this.options, allSent);
+    const reusable = await batch.run(keys, lease?.kept, keep && !first.case.calledTwice);
+    lease?.release(reusable);
   }
 
-  private pairingFor(call: PlannedCall): Pairing | string {
+  private pairOf(call: PlannedCall): PairState | string {
     const key = [call.client.name, call.server.name, call.inProcess].join("\n");
     const clientLaunch = this.launches.get(call.client) ?? "";
     const serverLaunch = call.inProcess ? undefined : this.launches.get(call.server);
     if (typeof clientLaunch === "string") return clientLaunch;
     if (typeof serverLaunch === "string") return serverLaunch;
-    const lane = this.lanes.getOrInsertComputed(
-      call.client,
-      () => new ClientLane(clientLaunch, call.client.concurrent, this.options),
-    );
-    const shared = this.isShared(call.server);
-    const serverProcess = serverLaunch && (() => this.servers.processFor(serverLaunch, shared, this.options));
-    return this.pairings.getOrInsertComputed(key, () => new Pairing(lane, serverProcess, this.names));
+    const dispatcher = this.dispatchers.getOrInsertComputed(call.client, ({ concurrent }) => {
+      const startClient = (listener: ClientListener): Client => new ClientProcess(clientLaunch, listener, this.options);
+      return new Dispatcher(startClient, new Clock(), { ...this.options, concurrent });
+    });
+    const serverProcess = serverLaunch && (() => this.serverProcess(serverLaunch, this.isShared(call.server)));
+    return this.pairs.getOrInsertComputed(key, () => new PairState(dispatcher, serverProcess, this.names));
+  }
+
+  /** A new process, or the one that is running already if the program can be shared. */
+  private serverProcess(launch: Launch, shared: boolean): ServerProcess {
+    const running = shared && this.sharedServers.find((each) => each.launch === launch && each.server.isRunning);
+    if (running) return running.server;
+    const server = new ServerProcess(launch, shared, this.options);
+    if (shared) this.sharedServers.push({ launch, server });
+    return server;
   }
 
   /** A limit on servers is a limit on what listens, and a shared process never stops listening. */

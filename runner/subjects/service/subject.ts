@@ -1,30 +1,26 @@
-// Runs the planned scenarios of one service.
+// A user's service, as a subject whose cases are scenarios.
 import type { Launch } from "../../process/child.js";
 import { prepareLaunch } from "../../process/launch.js";
 import type { Recipe } from "../../process/recipe.js";
 import type { Outcome, Pace, PlannedCase, RunRecord } from "../../recording/records.js";
 import type { Secrets } from "../../recording/secrets/secrets.js";
-import type { DriveOptions } from "../../session/play-options.js";
-import type { Sink, Workload } from "../../session/subject.js";
+import type { PlayOptions } from "../../session/play-options.js";
+import type { Sink, Subject } from "../../session/subject.js";
 import { loadHost } from "./loading/load-host.js";
 import type { BuiltInTransportName } from "./observe/built-in-transports.js";
 import type { NetworkTransportName } from "./observe/network-client.js";
-import { playRun, type Setting } from "./play/play-run.js";
+import { playRun, type ServiceContext } from "./play/play-run.js";
 import type { ServicePlan } from "./project-services.js";
 import type { Values } from "./scenarios/scenario.js";
 import { ENVIRONMENT_PREFIX } from "./scenarios/variables.js";
-import { atUrl, CommandVenue, inThisProcess, type Venue } from "./servers/server-source.js";
+import { atUrl, CommandServers, inThisProcess, type ServerSource } from "./servers/server-source.js";
 import type { Service } from "./service.js";
 
 const DEFAULT_SERVERS = 4;
 const STRAY_ERRORS = ["uncaughtException", "unhandledRejection"] as const;
 
 /** Loads the user's modules and reads the environment, so that what is wrong there is known before anything runs. */
-export async function serviceWorkload(
-  plan: ServicePlan,
-  secrets: Secrets,
-  options: DriveOptions = {},
-): Promise<Workload> {
+export async function serviceSubject(plan: ServicePlan, secrets: Secrets, options: PlayOptions = {}): Promise<Subject> {
   const { service } = plan;
   const values = environmentValues(plan, secrets);
   for (const secret of service.secrets(values)) secrets.add(secret);
@@ -34,61 +30,63 @@ export async function serviceWorkload(
   const host = await loadHost();
   const { registry, hostRegistry } = await service.schema();
   const [routes, own] = [await service.routes(), await service.ownTransports()];
-  const open: Setting["open"] = (transport, address) => {
+  const open: ServiceContext["open"] = (transport, address) => {
     const factory = own.get(transport);
     if (factory) return factory({ ...routes, url: address });
     return address === undefined
       ? host.builtInTransports[transport as BuiltInTransportName](routes)
       : host.connectTo(transport as NetworkTransportName, address);
   };
-  const setting = {
+  const shared = {
     host,
     hostRegistry,
     secrets,
     values,
     headers: service.headers(values),
-    patient: options.patient,
+    noTimeLimits: options.noTimeLimits,
     open,
   };
   const { server } = await service.outline();
   const { telemetry, server: config } = service.config;
-  const venueOf = async (sink: Sink): Promise<Venue> => {
+  const serverSourceOf = async ({ notice }: Sink): Promise<ServerSource> => {
     if (url !== undefined) return atUrl(url);
     if (!server || !config) return inThisProcess(host, telemetry);
-    const launch = await prepareLaunch(server, "server", sink);
-    return new CommandVenue(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS, sink);
+    const launch = await prepareLaunch(server, "server", notice);
+    return new CommandServers(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS);
   };
-  return new ServiceWorkload(plan, [...registry.files], setting, venueOf);
+  return new ServiceSubject(plan, [...registry.files], shared, serverSourceOf);
 }
 
-class ServiceWorkload implements Workload {
+class ServiceSubject implements Subject {
   readonly cases: PlannedCase[];
   /** A message stands for a side that could not be built. */
   private readonly sides = new Map<Recipe, Launch | string>();
-  private venue: Venue | undefined;
+  private servers: ServerSource | undefined;
   private onStrayError: ((error: unknown) => void) | undefined;
 
   constructor(
     private readonly plan: ServicePlan,
-    readonly schemas: Workload["schemas"],
-    private readonly setting: Setting,
-    private readonly venueOf: (sink: Sink) => Promise<Venue>,
+    readonly schemas: Subject["schemas"],
+    private readonly shared: ServiceContext,
+    private readonly serverSourceOf: (sink: Sink) => Promise<ServerSource>,
   ) {
     this.cases = plan.cases;
   }
 
-  async drive(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
-    // Builds go before any clock starts.
-    this.venue ??= await this.venueOf(sink);
-    const { venue } = this;
+  async start(runs: RunRecord[], sink: Sink): Promise<void> {
+    this.servers = await this.serverSourceOf(sink);
     for (const run of runs) {
       const side = this.plan.plays.get(run)?.side;
-      if (side && !this.sides.has(side)) this.sides.set(side, await prepareLaunch(side, "side", sink));
+      if (side && !this.sides.has(side)) this.sides.set(side, await prepareLaunch(side, "side", sink.notice));
     }
     if (!this.plan.service.isRemote) this.catchStrayErrors(sink);
+  }
+
+  async play(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
+    const servers = this.servers as ServerSource;
     const attempt = async (run: RunRecord): Promise<void> => {
-      const release = await venue.slots.take();
-      const outcome = await this.play(run, venue).catch((error: Error) => errored(error.message));
+      const release = await servers.slots.take();
+      const outcome = await this.outcomeOf(run, servers).catch((error: Error) => errored(error.message));
       release();
       sink.attempt(run, outcome);
     };
@@ -96,20 +94,21 @@ class ServiceWorkload implements Workload {
     else for (const run of runs) await attempt(run);
   }
 
-  async close(): Promise<void> {
-    await this.venue?.close?.();
+  async stop(sink: Sink): Promise<void> {
+    const complaint = await this.servers?.close?.();
+    if (complaint) sink.fault(complaint);
     for (const event of STRAY_ERRORS) if (this.onStrayError) process.off(event, this.onStrayError);
   }
 
-  private async play(run: RunRecord, venue: Venue): Promise<Outcome> {
+  private async outcomeOf(run: RunRecord, servers: ServerSource): Promise<Outcome> {
     const planned = this.plan.plays.get(run);
     if (!planned) throw new Error(`${run.name} is no run of this service`);
     const launch = planned.side && this.sides.get(planned.side);
     if (typeof launch === "string") return errored(launch);
     const side = planned.side && launch && { name: planned.side.name, launch };
-    const visit = await venue.enter();
-    const outcome = await playRun(this.setting, { ...planned, side, transport: run.at.transport }, visit);
-    const failure = await visit.leave();
+    const lease = await servers.lease();
+    const outcome = await playRun(this.shared, { ...planned, side, transport: run.at.transport }, lease);
+    const failure = await lease.release();
     if (failure !== undefined) return errored(failure);
     const caseName = `${this.plan.service.name}/${planned.scenario.suite}/${planned.scenario.name}`;
     return outcome.kind === "errored" ? errored(`${caseName}: ${outcome.message}`) : outcome;
@@ -141,7 +140,7 @@ function environmentValues({ service, plays }: ServicePlan, secrets: Secrets): V
   return values;
 }
 
-/** The messages leave the URL out, since it may be a secret. */
+/** The messages release the URL out, since it may be a secret. */
 function checkedUrl(service: Service, text: string): string {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash) {

@@ -1,7 +1,7 @@
 import { Code, ConnectError, type Interceptor } from "@connectrpc/connect";
-import { CarrierUnavailableError } from "../carriers.js";
+import { CarrierUnavailableError } from "../domain/carriers.js";
+import { NotFoundError, OutOfStockError, WrongStateError } from "../domain/shop.js";
 import { OutOfStockSchema } from "../gen/shop/v1/shop_pb.js";
-import { NotFoundError, OutOfStockError, WrongStateError } from "../shop.js";
 
 /** Gives the shop's own errors their codes. Any other error is left to Connect, which hides it behind `internal`. */
 export const errorMapping: Interceptor = (next) => async (request) => {

@@ -4,7 +4,7 @@ import { create, toBinary } from "@bufbuild/protobuf";
 import { ClientCompatRequestSchema } from "../../../gen/connectrpc/conformance/v1/client_compat_pb.js";
 import type { PlannedCall } from "../../../plan/runs/planned-call.js";
 import { hasFinalCount } from "../processes/journals.js";
-import type { Attempt, Play } from "./outcome.js";
+import type { CallResult, MakeCall } from "./result.js";
 
 /** From one stall to the next. It is far more than `areAlike` lets pass. */
 const GROWTH = 3;
@@ -14,7 +14,7 @@ const LONG_STALL_MS = 30_000;
 const REST_SHARE = 1 / 3;
 
 /** Gives the attempt in which the sender stopped or passed the bound. That is `first`, if the case has no such bound. */
-export async function untilSenderStops(call: PlannedCall, first: Attempt, play: Play): Promise<Attempt> {
+export async function untilSenderStops(call: PlannedCall, first: CallResult, play: MakeCall): Promise<CallResult> {
   const bound = call.case.record.expectedJournal?.maxResponsesSent;
   const scriptedStallMs = call.case.request.readStall?.durationMs;
   if (bound === undefined || !scriptedStallMs) return first;
@@ -42,7 +42,7 @@ export async function untilSenderStops(call: PlannedCall, first: Attempt, play: 
 }
 
 /** Undefined if the attempt speaks for itself: the sender passed the bound, or the call went wrong in another way. */
-function sentWithin(bound: number, { journal }: Attempt): number | undefined {
+function sentWithin(bound: number, { journal }: CallResult): number | undefined {
   if (!journal || journal.handlerSkipped || !hasFinalCount(journal)) return undefined;
   return journal.responsesSent <= bound ? journal.responsesSent : undefined;
 }
@@ -67,7 +67,7 @@ function withStall(call: PlannedCall, durationMs: number): PlannedCall {
   };
 }
 
-function undecided({ server }: PlannedCall, sent: number, stallMs: number): Attempt {
+function undecided({ server }: PlannedCall, sent: number, stallMs: number): CallResult {
   const stall = `a read stall of ${Math.round(stallMs / 1000)} s`;
   const message = `server ${server.name} had neither stopped nor passed the bound after ${sent} replies in ${stall}; it is too slow, or the machine too busy, to check back-pressure`;
   return { outcome: { kind: "errored", message } };

@@ -2,18 +2,18 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { HTTPVersionSchema, ProtocolSchema } from "../../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { PlannedCall } from "../../../plan/runs/planned-call.js";
-import { within } from "../../../process/within.js";
-import type { DriveOptions } from "../../../session/play-options.js";
-import { isSleeper, type JobEnd } from "../../../session/scheduler/job.js";
-import { type ReadyServer, stopServer } from "../../../session/scheduler/server-pool.js";
+import { within } from "../../../process/wait.js";
+import type { PlayOptions } from "../../../session/play-options.js";
+import { isDelayed, type JobEnd } from "../../../session/scheduler/job.js";
 import type { Sink } from "../../../session/subject.js";
 import { type Keys, RequestEncoder, serverRequest } from "../processes/requests.js";
 import type { ServerProcess } from "../processes/server-process.js";
+import { type ReadyServer, stopServer } from "../processes/server-process.js";
 import { conclusiveAttempts, needsSpareTime } from "./conclusive.js";
 import { JobGroup } from "./job-group.js";
-import { type Attempt, attemptOf, type Play } from "./outcome.js";
-import type { Pairing } from "./pairing.js";
+import type { PairState } from "./pair-state.js";
 import { reach } from "./reach.js";
+import { type CallResult, type MakeCall, resultOf } from "./result.js";
 
 /**
  * The first calls open connections and warm both programs, before any call that races a clock is sent. They are
@@ -25,7 +25,7 @@ const WARM_UP_LIMIT_MS = 1000;
 const BETWEEN_CALLS_MS = 300;
 const SLOW_FAILURE_MS = 5000;
 
-type TakeAttempt = (call: PlannedCall, attempt: Attempt) => void | Promise<void>;
+type TakeResult = (call: PlannedCall, attempt: CallResult) => void | Promise<void>;
 
 export class Batch {
   private readonly groups: JobGroup[] = [];
@@ -39,9 +39,9 @@ export class Batch {
   /** `allSent` is called once the server has only to finish what it has been given. */
   constructor(
     private readonly calls: [PlannedCall, ...PlannedCall[]],
-    private readonly pairing: Pairing,
+    private readonly pair: PairState,
     private readonly sink: Sink,
-    private readonly options: DriveOptions,
+    private readonly options: PlayOptions,
     private readonly allSent: () => void,
   ) {
     this.unsent = calls.length;
@@ -49,35 +49,35 @@ export class Batch {
 
   /** Uses `kept` in place of a new server. With `keep`, returns a server that has behaved and leaves it running. */
   async run(keys: Keys, kept: ReadyServer | undefined, keep: boolean): Promise<ReadyServer | undefined> {
-    this.answered = kept !== undefined && this.pairing.everAnswered;
+    this.answered = kept !== undefined && this.pair.everAnswered;
     const encoder = await this.start(keys, kept);
     if (typeof encoder === "string") {
-      const unsent = this.server === undefined && this.pairing.lane.failure !== undefined;
+      const unsent = this.server === undefined && this.pair.dispatcher.failure !== undefined;
       for (const { run } of this.calls) this.sink.attempt(run, { kind: "errored", message: encoder, unsent });
       return kept;
     }
-    this.pairing.active.add(this.abandon);
+    this.pair.active.add(this.abandon);
     await this.makeCalls(encoder);
-    this.pairing.active.delete(this.abandon);
+    this.pair.active.delete(this.abandon);
     const { server, address } = this;
     server?.watchers.delete(this.abandon);
     if (keep && server?.isRunning && address && !this.failure && !this.hung) return { server, address };
     if (server && !server.shared) await stopServer(server, this.sink);
     const [first] = this.calls;
     const reached =
-      first.server.location && (await reach(first.server.location, first.setting.version, this.options.patient));
+      first.server.location && (await reach(first.server.location, first.setting.version, this.options.noTimeLimits));
     if (typeof reached === "string") this.sink.fault(`after its calls, ${reached}`);
     return undefined;
   }
 
   /** Gives a message if the calls cannot be made. */
   private async start(keys: Keys, kept: ReadyServer | undefined): Promise<RequestEncoder | string> {
-    const { pairing, options } = this;
-    const failure = pairing.lane.failure ?? pairing.failure;
+    const { pair, options } = this;
+    const failure = pair.dispatcher.failure ?? pair.failure;
     if (failure) return failure;
-    if (!pairing.serverProcess) return new RequestEncoder(undefined, keys, options);
+    if (!pair.serverProcess) return new RequestEncoder(undefined, keys, options);
     const [first] = this.calls;
-    if (kept && pairing.names.hasSent(first.run)) return this.use(kept, keys);
+    if (kept && pair.names.hasSent(first.run)) return this.use(kept, keys);
     options.log?.server({
       runCount: this.calls.length,
       standIn: first.run.standIn ?? false,
@@ -87,18 +87,18 @@ export class Batch {
     });
     if (kept) return this.use(kept, keys);
     if (first.server.location) {
-      const reached = await reach(first.server.location, first.setting.version, options.patient);
+      const reached = await reach(first.server.location, first.setting.version, options.noTimeLimits);
       return typeof reached === "string" ? reached : new RequestEncoder(reached, keys, options);
     }
     const began = performance.now();
-    this.server = pairing.serverProcess();
+    this.server = pair.serverProcess();
     const address = await this.server.listen(serverRequest(first, keys, options));
     if (typeof address === "string") {
       // A quick failure may be about this setting alone, and costs little to meet again.
-      if (!pairing.everStarted && performance.now() - began > SLOW_FAILURE_MS) pairing.failure = address;
+      if (!pair.everStarted && performance.now() - began > SLOW_FAILURE_MS) pair.failure = address;
       return address;
     }
-    pairing.everStarted = true;
+    pair.everStarted = true;
     return this.use({ server: this.server, address }, keys);
   }
 
@@ -109,15 +109,15 @@ export class Batch {
   }
 
   private async makeCalls(encoder: RequestEncoder): Promise<void> {
-    const { lane } = this.pairing;
+    const { dispatcher } = this.pair;
     const { calledTwice } = this.calls[0].case;
     // Such a batch does little but wait.
     if (calledTwice) this.allSent();
-    const quick = calledTwice ? [] : this.calls.filter((call) => !isSleeper(call.case)).slice(0, WARM_UP_CALLS);
+    const quick = calledTwice ? [] : this.calls.filter((call) => !isDelayed(call.case)).slice(0, WARM_UP_CALLS);
     const counts = quick.length > 0;
     const record = this.recorder(encoder);
     const warmUp = this.group(counts ? quick : this.rehearsal(), encoder, counts ? record : () => {});
-    for (const job of warmUp.jobs) lane.submitFirst(job);
+    for (const job of warmUp.jobs) dispatcher.submitFirst(job);
     await (counts ? within(WARM_UP_LIMIT_MS, warmUp.done) : warmUp.done);
     if (calledTwice) await sleep(BETWEEN_CALLS_MS);
     const others = this.calls.filter((call) => !quick.includes(call));
@@ -127,13 +127,13 @@ export class Batch {
   }
 
   private submit({ jobs }: JobGroup): void {
-    const failure = this.failure ?? this.pairing.failure;
+    const failure = this.failure ?? this.pair.failure;
     if (failure) for (const job of jobs) job.end({ kind: "errored", message: failure, unsent: false });
-    else this.pairing.lane.submit(jobs);
+    else this.pair.dispatcher.submit(jobs);
   }
 
-  private recorder(encoder: RequestEncoder): TakeAttempt {
-    const play: Play = (call) =>
+  private recorder(encoder: RequestEncoder): TakeResult {
+    const play: MakeCall = (call) =>
       new Promise((resolve, reject) => {
         this.unsent++;
         const group = this.group([call], encoder, (_, attempt) => resolve(attempt));
@@ -149,18 +149,18 @@ export class Batch {
   /** A call that is not judged. A repeat gets one too, as a server that has just started is slower than under load. */
   private rehearsal(): PlannedCall[] {
     const [call] = this.calls;
-    const isRepeat = this.server && call.case.record.timingSensitive && this.pairing.names.hasSent(call.run);
+    const isRepeat = this.server && call.case.record.timingSensitive && this.pair.names.hasSent(call.run);
     if (!isRepeat && !call.case.calledTwice) return [];
     this.unsent++;
     return [call];
   }
 
-  private group(calls: PlannedCall[], encoder: RequestEncoder, take: TakeAttempt): JobGroup {
+  private group(calls: PlannedCall[], encoder: RequestEncoder, take: TakeResult): JobGroup {
     const group = new JobGroup(calls, {
-      followsHang: () => this.pairing.everHung,
+      followsHang: () => this.pair.everHung,
       nextAttempt: (call) => {
         if (--this.unsent === 0) this.allSent();
-        const name = this.pairing.names.next(call.run);
+        const name = this.pair.names.next(call.run);
         return { name, frame: encoder.frame(call, name) };
       },
       record: async (call, end) => take(call, await this.attempt(call, end)),
@@ -169,14 +169,14 @@ export class Batch {
     return group;
   }
 
-  private attempt(call: PlannedCall, end: JobEnd): Attempt | Promise<Attempt> {
+  private attempt(call: PlannedCall, end: JobEnd): CallResult | Promise<CallResult> {
     if (end.kind === "answered") {
       // An answer that the client's own timer or cancel produced says nothing for the server.
-      if (!call.case.record.timingSensitive) this.answered = this.pairing.everAnswered = true;
-      return attemptOf(call, end, this.server, this.options.patient);
+      if (!call.case.record.timingSensitive) this.answered = this.pair.everAnswered = true;
+      return resultOf(call, end, this.server, this.options.noTimeLimits);
     }
     if (end.kind === "errored") {
-      return { outcome: { ...end, unsent: end.unsent && this.pairing.lane.failure !== undefined } };
+      return { outcome: { ...end, unsent: end.unsent && this.pair.dispatcher.failure !== undefined } };
     }
     this.afterHang(call);
     const logs = [end.lastLog, this.server?.lastLog].filter(Boolean);
@@ -185,15 +185,15 @@ export class Batch {
   }
 
   private afterHang({ client, server, run }: PlannedCall): void {
-    const { pairing } = this;
+    const { pair } = this;
     this.hung = true;
-    pairing.everHung = true;
-    const pair = `client ${client.name} and server ${server.name}`;
+    pair.everHung = true;
+    const both = `client ${client.name} and server ${server.name}`;
     const report = (what: string): string => this.server?.report(what) ?? `server ${server.name} ${what}`;
-    if (pairing.lane.isOutOfPatience || !pairing.everAnswered) {
-      pairing.giveUp(
-        pairing.everAnswered
-          ? `calls between ${pair} kept hanging, so the rest were given up`
+    if (pair.dispatcher.hasStalledTooLong || !pair.everAnswered) {
+      pair.giveUp(
+        pair.everAnswered
+          ? `calls between ${both} kept hanging, so the rest were given up`
           : report(`answered no call from client ${client.name}, so the rest were given up`),
       );
     } else if (!this.answered) {
@@ -206,6 +206,6 @@ export class Batch {
   private readonly abandon = (message: string): void => {
     if (this.failure) return;
     this.failure = message;
-    this.pairing.lane.abandon((job) => this.groups.some((group) => group.has(job)), message);
+    this.pair.dispatcher.abandon((job) => this.groups.some((group) => group.has(job)), message);
   };
 }

@@ -2,7 +2,7 @@
 // is made again.
 import type { PlannedCall } from "../../../plan/runs/planned-call.js";
 import { untilSenderStops } from "./back-pressure.js";
-import type { Attempt, Play } from "./outcome.js";
+import type { CallResult, MakeCall } from "./result.js";
 
 const MAX_BLURRED_ATTEMPTS = 5;
 
@@ -17,11 +17,11 @@ export function needsSpareTime({ case: { record, request, testCase } }: PlannedC
 }
 
 /** The attempt that settled the case's question, and then the others, since they may have shown another fault. */
-export async function conclusiveAttempts(call: PlannedCall, first: Attempt, play: Play): Promise<Attempt[]> {
+export async function conclusiveAttempts(call: PlannedCall, first: CallResult, play: MakeCall): Promise<CallResult[]> {
   // After a parting, a further call would not meet the connection that the case is about.
   if (call.case.calledTwice) return [first];
   const made = [first];
-  const playAndKeep: Play = async (changed) => {
+  const playAndKeep: MakeCall = async (changed) => {
     const next = await play(changed);
     made.push(next);
     return next;

@@ -30,7 +30,7 @@ export class JobGroup {
   }
 
   end(call: PlannedCall, how: JobEnd): void {
-    // Later, since recording a hang may withdraw other jobs, and the lane is in the middle of its own accounts.
+    // Later, since recording a hang may withdraw other jobs, and the dispatcher is in the middle of its own accounts.
     Promise.resolve()
       .then(() => this.handler.record(call, how))
       .then(() => --this.open === 0 && this.ending.resolve(), this.ending.reject);

@@ -12,7 +12,7 @@ import {
 } from "../../../gen/connectrpc/conformance/v1/server_compat_pb.js";
 import type { ServerLocation } from "../../../plan/implementations/implementation.js";
 import { dial, endpointOf } from "../../../process/dial.js";
-import { within } from "../../../process/within.js";
+import { within } from "../../../process/wait.js";
 
 const REACH_LIMIT_MS = 10_000;
 
@@ -20,7 +20,7 @@ const REACH_LIMIT_MS = 10_000;
 export async function reach(
   location: ServerLocation,
   version: HTTPVersion,
-  patient = false,
+  noTimeLimits = false,
 ): Promise<ServerCompatResponse | string> {
   const { origin, ca } = location;
   const { host, port } = endpointOf(origin);
@@ -43,7 +43,7 @@ export async function reach(
       (error: Error) => wrongVersion(error.message),
     );
   };
-  const outcome = await within(patient ? Number.POSITIVE_INFINITY : REACH_LIMIT_MS, attempt());
+  const outcome = await within(noTimeLimits ? Number.POSITIVE_INFINITY : REACH_LIMIT_MS, attempt());
   socket.destroy();
   if (typeof outcome === "object") return outcome;
   return `the server at ${origin} ${outcome ?? `did not answer within ${REACH_LIMIT_MS / 1000} s`}`;

@@ -1,5 +1,5 @@
 import type { Journal } from "../../../gen/rpcparity/v1/journal_pb.js";
-import { within } from "../../../process/within.js";
+import { within } from "../../../process/wait.js";
 
 interface Waits {
   toOpenMs: number;

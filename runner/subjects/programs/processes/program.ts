@@ -2,7 +2,7 @@
 import { type DescMessage, fromBinary, type MessageShape } from "@bufbuild/protobuf";
 import { FrameDecoder, FrameError } from "../../../contract/frames.js";
 import { Child, type Launch } from "../../../process/child.js";
-import type { DriveOptions } from "../../../session/play-options.js";
+import type { PlayOptions } from "../../../session/play-options.js";
 
 export const MIB: number = 1024 * 1024;
 const STDERR_LIMIT_MIB = 32;
@@ -23,7 +23,7 @@ export class Program {
     launch: Launch,
     maxFrameBytes: number,
     private readonly onFrame: (bytes: Buffer) => void,
-    { compat, echoStderr }: DriveOptions,
+    { compat, echoStderr }: PlayOptions,
   ) {
     ({ promise: this.failure, resolve: this.fail } = Promise.withResolvers<string>());
     this.child = new Child(launch);

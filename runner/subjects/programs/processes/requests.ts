@@ -18,7 +18,7 @@ import {
 } from "../../../gen/connectrpc/conformance/v1/server_compat_pb.js";
 import { HeaderSchema, RawHTTPRequestSchema } from "../../../gen/connectrpc/conformance/v1/service_pb.js";
 import type { PlannedCall } from "../../../plan/runs/planned-call.js";
-import type { DriveOptions } from "../../../session/play-options.js";
+import type { PlayOptions } from "../../../session/play-options.js";
 
 type RequestPart = Exclude<MessageInitShape<typeof ClientCompatRequestSchema>, { $typeName: string }>;
 type HeaderInit = { name: string; value: string[] };
@@ -28,11 +28,7 @@ export interface Keys {
   client?: Credentials;
 }
 
-export function serverRequest(
-  { server, setting }: PlannedCall,
-  keys: Keys,
-  options: DriveOptions,
-): ServerCompatRequest {
+export function serverRequest({ server, setting }: PlannedCall, keys: Keys, options: PlayOptions): ServerCompatRequest {
   return create(ServerCompatRequestSchema, {
     protocol: setting.protocol,
     httpVersion: setting.version,
@@ -60,7 +56,7 @@ export class RequestEncoder {
   constructor(
     private readonly address: ServerCompatResponse | undefined,
     private readonly keys: Keys,
-    private readonly options: DriveOptions,
+    private readonly options: PlayOptions,
   ) {}
 
   frame(call: PlannedCall, attempt: string): Buffer {

@@ -1,4 +1,5 @@
 // One server program. Each time it listens, it serves one protocol, HTTP version and kind of TLS.
+
 import { toBinary } from "@bufbuild/protobuf";
 import { encodeFrame, FrameError } from "../../../contract/frames.js";
 import {
@@ -9,13 +10,19 @@ import {
 } from "../../../gen/connectrpc/conformance/v1/server_compat_pb.js";
 import { JournalSchema } from "../../../gen/rpcparity/v1/journal_pb.js";
 import type { Launch } from "../../../process/child.js";
-import { within } from "../../../process/within.js";
-import type { DriveOptions } from "../../../session/play-options.js";
+import { within } from "../../../process/wait.js";
+import type { PlayOptions } from "../../../session/play-options.js";
+import type { Sink } from "../../../session/subject.js";
 import { Journals } from "./journals.js";
 import { decodeFrame, MIB, Program } from "./program.js";
 
 const START_LIMIT_MS = 15_000;
 const MAX_PORT = 65_535;
+
+export interface ReadyServer {
+  server: ServerProcess;
+  address: ServerCompatResponse;
+}
 
 export class ServerProcess {
   readonly journals: Journals = new Journals();
@@ -31,7 +38,7 @@ export class ServerProcess {
   constructor(
     launch: Launch,
     readonly shared: boolean,
-    private readonly options: DriveOptions,
+    private readonly options: PlayOptions,
   ) {
     this.program = new Program(launch, MIB, (bytes) => this.receive(bytes), options);
     this.failure = this.program.failure;
@@ -58,7 +65,7 @@ export class ServerProcess {
     const { stdin } = this.program.child;
     stdin.write(encodeFrame(toBinary(ServerCompatRequestSchema, { ...request, moreFollow: this.shared })));
     if (!this.shared) stdin.end();
-    const limit = this.options.patient ? Number.POSITIVE_INFINITY : START_LIMIT_MS;
+    const limit = this.options.noTimeLimits ? Number.POSITIVE_INFINITY : START_LIMIT_MS;
     const outcome = await within(limit, Promise.race([announced, this.failure]));
     if (outcome) return outcome;
     const got = this.program.decoder.progress;
@@ -76,7 +83,7 @@ export class ServerProcess {
     this.program.stopListening();
     const { clean, description } = await child.stop();
     // A process that a debugger holds cannot obey.
-    return clean || this.options.compat || this.options.patient
+    return clean || this.options.compat || this.options.noTimeLimits
       ? undefined
       : child.report(`was asked to stop, and ${description}`);
   }
@@ -105,4 +112,9 @@ export class ServerProcess {
     else if (!this.shared) this.program.stopListening();
     announce(address);
   }
+}
+
+export async function stopServer(server: ServerProcess, sink: Sink): Promise<void> {
+  const complaint = await server.stop();
+  if (complaint) sink.fault(complaint);
 }

@@ -1,7 +1,7 @@
 // Makes one call, of any stream type, to a method that is known only at run time.
 import { type DescMessage, type DescMethod, fromBinary, type Message, type Registry, toJson } from "@bufbuild/protobuf";
 import { ConnectError, type Transport } from "@connectrpc/connect";
-import type { Json } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
 import { snapshotError, snapshotMessage, snapshotMetadata } from "../observe/snapshot.js";
 import type { Answer } from "../scenarios/expectations.js";
 

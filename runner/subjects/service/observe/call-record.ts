@@ -1,14 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import type { DescMessage, DescMethod, Registry } from "@bufbuild/protobuf";
 import { ConnectError } from "@connectrpc/connect";
-import { isObject } from "../../../recording/json-tree.js";
+import type { Json } from "../../../recording/json.js";
+import { isObject } from "../../../recording/json.js";
 import {
   type Call,
   type CallJournal,
   type HandlerJournal,
   type Interruption,
   isInterruptionCode,
-  type Json,
   type Metadata,
 } from "../../../recording/observation.js";
 import type { Secrets } from "../../../recording/secrets/secrets.js";

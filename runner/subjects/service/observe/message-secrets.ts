@@ -1,7 +1,7 @@
 // The secrets in a message: fields that are named as credentials are, and those that the schema marks `debug_redact`.
 import { type DescExtension, type DescField, type DescMessage, type Registry, ScalarType } from "@bufbuild/protobuf";
-import { isObject } from "../../../recording/json-tree.js";
-import type { Json } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
+import { isObject } from "../../../recording/json.js";
 import type { Secrets } from "../../../recording/secrets/secrets.js";
 import { UserData } from "../../../recording/secrets/user-data.js";
 

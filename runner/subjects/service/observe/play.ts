@@ -1,5 +1,5 @@
 import type { Transport } from "@connectrpc/connect";
-import { TIMED_OUT, within } from "../../../process/wait.js";
+import { orTimedOut, TIMED_OUT } from "../../../process/wait.js";
 import type { Observation } from "../../../recording/observation.js";
 import type { Outcome } from "../../../recording/records.js";
 import type { Telemetry } from "../../../recording/telemetry.js";
@@ -43,7 +43,7 @@ export function playScenario<Context>(play: Play<Context>): Promise<Outcome> {
 async function openAndPlay<Context>(play: Play<Context>): Promise<Outcome> {
   const limitMs = play.setUpTimeoutMs ?? play.timeoutMs;
   const opening = during("opening the transport", () => play.open());
-  const session = await within(limitMs, opening);
+  const session = await orTimedOut(limitMs, opening);
   if (session === TIMED_OUT) {
     opening.then((late) => late.close?.()).catch(() => {});
     throw new Error(`the transport did not open within ${limitMs} ms`);
@@ -53,7 +53,7 @@ async function openAndPlay<Context>(play: Play<Context>): Promise<Outcome> {
   }
   const outcome = await record(play, session).catch(errored);
   const closing = during("closing the transport", () => session.close?.());
-  const closed = await within(limitMs, closing).catch((reason: unknown) => {
+  const closed = await orTimedOut(limitMs, closing).catch((reason: unknown) => {
     // An earlier failure is the likelier cause, and the more useful message.
     if (outcome.kind === "observed") throw reason;
   });
@@ -75,7 +75,7 @@ async function record<Context>(play: Play<Context>, session: TransportSession<Co
   };
   try {
     const playing = during("the scenario", () => play.scenario(stage));
-    const result = await within(play.timeoutMs, playing).catch((reason: unknown) => {
+    const result = await orTimedOut(play.timeoutMs, playing).catch((reason: unknown) => {
       if (!recorder.exceededTransport) throw reason;
     });
     if (recorder.exceededTransport) return { kind: "refused", message: "it carries no bidirectional streams" };

@@ -1,5 +1,5 @@
 import { isMessage, type Registry } from "@bufbuild/protobuf";
-import type { Json } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
 import { snapshotError, snapshotMessage } from "./snapshot.js";
 
 /** What a scenario returned, as JSON. Keeps what `JSON.stringify` would drop or refuse, since a difference may lie there. */

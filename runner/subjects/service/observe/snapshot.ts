@@ -13,7 +13,8 @@ import {
 import { ConnectError } from "@connectrpc/connect";
 import { codeName } from "../../../contract/codes.js";
 import { WELL_KNOWN_FILES } from "../../../contract/well-known.js";
-import type { CallError, Detail, Json, Metadata } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
+import type { CallError, Detail, Metadata } from "../../../recording/observation.js";
 
 const registries = new WeakMap<DescFile, Registry>();
 

@@ -1,6 +1,6 @@
 // Runs a step's command to its end.
 import { Child, type Launch } from "../../../process/child.js";
-import type { Json } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
 
 const OUTPUT_LIMIT_MIB = 16;
 const LONGEST_SHOWN = 2000;
@@ -29,7 +29,7 @@ export async function runCommand(launch: Launch, wantsJson: boolean, signal: Abo
   try {
     return JSON.parse(output);
   } catch {
-    // Whole or not at all: a cut, such as the parser's own message makes, could leave a part of a secret unrecognised.
+    // Whole or not at all: a cut, such as the parser's own message makes, could release a part of a secret unrecognised.
     const shown = output.length > LONGEST_SHOWN ? `${output.length} characters` : JSON.stringify(output);
     throw new Error(child.report(`has to print JSON, and printed ${shown}`));
   }

@@ -11,14 +11,14 @@ import type { Host } from "../loading/load-host.js";
 import type { TransportSession } from "../observe/transport-factory.js";
 import type { HeaderValues, Scenario, Step, Values } from "../scenarios/scenario.js";
 import { launchWith } from "../servers/server-command.js";
-import type { Visit } from "../servers/server-source.js";
-import { type Props, StepPlayer } from "./steps.js";
+import type { ServerLease } from "../servers/server-source.js";
+import { type StepContext, StepPlayer } from "./steps.js";
 
 const CALLS_LIMIT_MS = 10_000;
 const COMMAND_LIMIT_MS = 30_000;
 
 /** What all runs of a service share. */
-export interface Setting {
+export interface ServiceContext {
   host: Host;
   hostRegistry: Registry;
   secrets: Secrets;
@@ -26,7 +26,7 @@ export interface Setting {
   values: Values;
   headers: HeaderValues;
   /** Wait for ever, as when a handler is stopped in a debugger. */
-  patient?: boolean;
+  noTimeLimits?: boolean;
   open(transport: string, url: string | undefined): TransportSession | Promise<TransportSession>;
 }
 
@@ -36,20 +36,20 @@ export interface Run {
   side?: { name: string; launch: Launch };
 }
 
-export async function playRun(setting: Setting, run: Run, visit: Visit): Promise<Outcome> {
+export async function playRun(shared: ServiceContext, run: Run, lease: ServerLease): Promise<Outcome> {
   const { steps, reset = [] } = run.scenario;
-  const timeoutMs = setting.patient ? LONGEST_TIMER_MS : run.scenario.timeoutMs;
-  const props = propsOf(setting, run, visit);
-  const options = { registry: setting.hostRegistry, secrets: setting.secrets };
+  const timeoutMs = shared.noTimeLimits ? LONGEST_TIMER_MS : run.scenario.timeoutMs;
+  const context = contextOf(shared, run, lease);
+  const options = { registry: shared.hostRegistry, secrets: shared.secrets };
   const over = new AbortController();
   let player: StepPlayer | undefined;
   let collected: (() => Promise<Telemetry>) | undefined;
 
   const open = async (): Promise<TransportSession> => {
-    const session = await setting.open(run.transport, visit.url);
+    const session = await shared.open(run.transport, lease.url);
     try {
-      if (reset.length > 0) await playReset(props, setting.host.unrecorded(session, options), reset, over.signal);
-      collected = await visit.collect?.(reset.length > 0);
+      if (reset.length > 0) await playReset(context, shared.host.unrecorded(session, options), reset, over.signal);
+      collected = await lease.collect?.(reset.length > 0);
     } catch (error) {
       await session.close?.();
       throw error;
@@ -57,14 +57,14 @@ export async function playRun(setting: Setting, run: Run, visit: Visit): Promise
     // With a context, a scenario counts as recorded even if all that it gives is its state.
     return { ...session, close: () => session.close?.(), context: run.transport };
   };
-  const outcome = await setting.host.playScenario({
+  const outcome = await shared.host.playScenario({
     open,
     scenario: async (stage) => {
-      player = new StepPlayer(props, stage, "steps");
+      player = new StepPlayer(context, stage, "steps");
       await player.play(steps);
       return player.state;
     },
-    telemetry: visit.collect && (() => (collected as () => Promise<Telemetry>)()),
+    telemetry: lease.collect && (() => (collected as () => Promise<Telemetry>)()),
     timeoutMs: timeoutMs ?? usualLimit(steps),
     setUpTimeoutMs: Math.max(timeoutMs ?? 0, usualLimit(reset)),
     ...options,
@@ -78,11 +78,11 @@ export async function playRun(setting: Setting, run: Run, visit: Visit): Promise
   return { ...outcome, observation: { ...outcome.observation, unmet, ...(cutShort && { cutShort }) } };
 }
 
-function propsOf(setting: Setting, { transport, side }: Run, { url, tmp, env }: Visit): Props {
-  const { host, hostRegistry, headers } = setting;
+function contextOf(shared: ServiceContext, { transport, side }: Run, { url, tmp, env }: ServerLease): StepContext {
+  const { host, hostRegistry, headers } = shared;
   const given = { node: process.execPath, transport, url: url ?? "", tmp: tmp ?? "", side: side?.name ?? "" };
   return {
-    values: new Map([...setting.values, ...Object.entries(given)]),
+    values: new Map([...shared.values, ...Object.entries(given)]),
     headers,
     side: side && launchWith(side.launch, given),
     env,
@@ -90,8 +90,13 @@ function propsOf(setting: Setting, { transport, side }: Run, { url, tmp, env }: 
   };
 }
 
-async function playReset(props: Props, transport: Transport, reset: Step[], signal: AbortSignal): Promise<void> {
-  const player = new StepPlayer(props, { transport, step: () => transport, unrecorded: transport, signal }, "reset");
+async function playReset(
+  context: StepContext,
+  transport: Transport,
+  reset: Step[],
+  signal: AbortSignal,
+): Promise<void> {
+  const player = new StepPlayer(context, { transport, step: () => transport, unrecorded: transport, signal }, "reset");
   await player.play(reset);
   const [first] = player.unmet;
   if (!first) return;

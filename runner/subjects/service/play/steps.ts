@@ -3,9 +3,10 @@ import { setTimeout } from "node:timers/promises";
 import { toBinary } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import type { Launch } from "../../../process/child.js";
-import { within } from "../../../process/within.js";
-import { pathText } from "../../../recording/json-tree.js";
-import type { Json, JsonObject, Metadata, Unmet } from "../../../recording/observation.js";
+import { within } from "../../../process/wait.js";
+import type { Json, JsonObject } from "../../../recording/json.js";
+import { pathText } from "../../../recording/json.js";
+import type { Metadata, Unmet } from "../../../recording/observation.js";
 import type { CallOrder } from "../host/call.js";
 import type { Stage } from "../observe/play.js";
 import { type Answer, pick, unmetBy } from "../scenarios/expectations.js";
@@ -14,7 +15,7 @@ import { streamsReplies } from "../scenarios/step-reader.js";
 import { runCommand } from "./command.js";
 
 /** What the steps of one run share. */
-export interface Props {
+export interface StepContext {
   values: Map<string, Json>;
   /** The service's own. */
   headers: HeaderValues;
@@ -33,7 +34,7 @@ export class StepPlayer {
 
   /** `list` is the key that the steps stand under. */
   constructor(
-    private readonly props: Props,
+    private readonly context: StepContext,
     private readonly stage: Omit<Stage, "context">,
     private readonly list: "steps" | "reset",
   ) {}
@@ -60,7 +61,7 @@ export class StepPlayer {
     const recorded = this.list === "steps" && !step.poll && step.state === undefined;
     const at = recorded ? ["calls", this.recordedCalls++] : place;
     const transport = !recorded ? stage.unrecorded : step.name ? stage.step(step.name) : stage.transport;
-    const expected = step.expected(this.props.values);
+    const expected = step.expected(this.context.values);
     const check = (answer: Answer): Unmet[] => unmetBy(answer, expected, at);
     const answer = await (step.poll ? this.poll(step, step.poll, check) : this.send(step, transport));
     const unmet = check(answer);
@@ -92,12 +93,12 @@ export class StepPlayer {
   }
 
   private async send(step: CallStep, transport: Transport): Promise<Answer> {
-    const { values } = this.props;
+    const { values } = this.context;
     const { method, timeoutMs, cancelAfter } = step;
-    const pairs = Object.entries({ ...this.props.headers, ...step.headers?.(values) }).filter(
+    const pairs = Object.entries({ ...this.context.headers, ...step.headers?.(values) }).filter(
       (pair): pair is [string, string] => pair[1] !== null,
     );
-    return this.props.call(transport, {
+    return this.context.call(transport, {
       service: method.parent.typeName,
       method: method.name,
       requests: step.requests(values).map((message) => toBinary(method.input, message)),
@@ -109,12 +110,12 @@ export class StepPlayer {
   }
 
   private async command(step: CommandStep, at: ValuePath): Promise<void> {
-    const { values, side } = this.props;
+    const { values, side } = this.context;
     const words = step.words(values);
     const own: Launch = { label: "the command", command: [], cwd: step.folder };
     const base = step.folder === undefined && side ? side : own;
     const written = { ...base.env, ...step.env(values) };
-    const env = this.props.env?.(written) ?? written;
+    const env = this.context.env?.(written) ?? written;
     const wantsJson = step.state !== undefined || Boolean(step.captures?.length);
     const output = await runCommand(
       { ...base, command: [...base.command, ...words], env },
@@ -135,7 +136,7 @@ export class StepPlayer {
               [...at.slice(0, 2), "headers", capture.header],
             ];
       if (value !== undefined) {
-        this.props.values.set(capture.variable, value);
+        this.context.values.set(capture.variable, value);
         continue;
       }
       this.cutShort = true;

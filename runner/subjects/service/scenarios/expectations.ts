@@ -1,7 +1,8 @@
 // Sets what a step got beside what it expects.
 import { joinValues, readMetadata } from "../../../judge/normalisers/metadata.js";
-import { isObject, pathText } from "../../../recording/json-tree.js";
-import type { Json, Metadata, Unmet } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
+import { isObject, pathText } from "../../../recording/json.js";
+import type { Metadata, Unmet } from "../../../recording/observation.js";
 import { ANY_CODE, EMPTY_MAP, type Expected, type ValuePath } from "./scenario.js";
 
 /** How a call went. The messages are in protobuf JSON, with the fields that have their default value too. */

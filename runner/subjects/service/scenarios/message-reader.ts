@@ -1,13 +1,13 @@
 // The messages and field paths in a scenario, checked against the service's schema.
 import { type DescMessage, type Message, type Registry, ScalarType, toJson } from "@bufbuild/protobuf";
 import { quote } from "../../../input/input-error.js";
-import { readText } from "../../../input/protobuf/proto-scalar.js";
 import { fieldNamed, type Member, readMessage } from "../../../input/protobuf/proto-yaml.js";
 import { didYouMean } from "../../../input/suggest.js";
+import { readText } from "../../../input/yaml/typed-scalar.js";
 import type { YamlFile } from "../../../input/yaml/yaml-file.js";
 import { textNode, type YamlNode } from "../../../input/yaml/yaml-node.js";
-import { isObject } from "../../../recording/json-tree.js";
-import type { Json } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
+import { isObject } from "../../../recording/json.js";
 import { EMPTY_MAP, type Template, type ValuePath, type Values } from "./scenario.js";
 import { fillNode, type Scope, variablesIn } from "./variables.js";
 

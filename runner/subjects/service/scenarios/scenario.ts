@@ -2,7 +2,7 @@
 import type { DescMethod, Message } from "@bufbuild/protobuf";
 import type { InputError } from "../../../input/input-error.js";
 import type { Recipe } from "../../../process/recipe.js";
-import type { Json, JsonObject } from "../../../recording/observation.js";
+import type { Json, JsonObject } from "../../../recording/json.js";
 import type { UserNormaliser } from "../../../recording/records.js";
 
 /** What each `${name}` stands for at one point of one run. */

@@ -7,7 +7,7 @@ import { plainValue, type YamlNode } from "../../../input/yaml/yaml-node.js";
 import { expandTemplates } from "../../../input/yaml/yaml-templates.js";
 import { noSuchTransport } from "../../../plan/config/transport-names.js";
 import type { Recipe } from "../../../process/recipe.js";
-import type { Json } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
 import type { Scenario, Step } from "./scenario.js";
 import { StepReader } from "./step-reader.js";
 import { scenarioSuiteSchema, type WrittenStep, type WrittenSuite } from "./suite-schema.js";

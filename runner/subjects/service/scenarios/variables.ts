@@ -1,10 +1,10 @@
 // `${name}` in a scenario: checked when the file is read, and filled in when the step is played.
 import { quote } from "../../../input/input-error.js";
-import { readText } from "../../../input/protobuf/proto-scalar.js";
 import { didYouMean } from "../../../input/suggest.js";
+import { readText } from "../../../input/yaml/typed-scalar.js";
 import type { YamlFile } from "../../../input/yaml/yaml-file.js";
 import { isNull, textNode, type YamlNode } from "../../../input/yaml/yaml-node.js";
-import type { Json } from "../../../recording/observation.js";
+import type { Json } from "../../../recording/json.js";
 import type { EnvironmentUses, HeaderValues, Template, Values } from "./scenario.js";
 
 /** `$${` is a plain `${`. */

@@ -1,7 +1,7 @@
 // Whether a server is there.
 import type { Socket } from "node:net";
 import { dial } from "../../../process/dial.js";
-import { within } from "../../../process/within.js";
+import { within } from "../../../process/wait.js";
 
 const CONNECT_LIMIT_MS = 5000;
 const REACTION_LIMIT_MS = 1000;

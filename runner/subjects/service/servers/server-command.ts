@@ -5,7 +5,7 @@ import type { ServerConfig } from "../../../plan/config/service-config.js";
 import { Child, type Launch } from "../../../process/child.js";
 import { expand, type Variables } from "../../../process/recipe.js";
 import { temporaryFolder } from "../../../process/temporary-folder.js";
-import { within } from "../../../process/within.js";
+import { within } from "../../../process/wait.js";
 import type { OtlpReceiver } from "../telemetry/otlp-receiver.js";
 import { freePort } from "./free-port.js";
 import { whyGone, whyUnreachable } from "./reach.js";

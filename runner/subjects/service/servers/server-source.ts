@@ -4,7 +4,6 @@ import type { ServerConfig } from "../../../plan/config/service-config.js";
 import type { Launch } from "../../../process/child.js";
 import type { Telemetry } from "../../../recording/telemetry.js";
 import { Slots } from "../../../session/scheduler/slots.js";
-import type { Sink } from "../../../session/subject.js";
 import type { Host } from "../loading/load-host.js";
 import { whyGone, whyUnreachable } from "./reach.js";
 import { ServerCommand } from "./server-command.js";
@@ -13,7 +12,7 @@ import { ServerCommand } from "./server-command.js";
 const STRAY_EXPORTS_MS = 400;
 
 /** The server, for the length of one run. */
-export interface Visit {
+export interface ServerLease {
   url?: string;
   tmp?: string;
   /** Gives the `env` of a step's command, from the one that the user wrote. */
@@ -21,15 +20,16 @@ export interface Visit {
   /** Starts collecting, and gives the function that ends it. */
   collect?(afterReset: boolean): Promise<() => Promise<Telemetry>>;
   /** Says what went wrong with the server meanwhile. */
-  leave(): Promise<string | undefined>;
+  release(): Promise<string | undefined>;
 }
 
-export interface Venue {
+export interface ServerSource {
   /** A run holds one of these. */
   slots: Slots;
   /** The error's message says why there is no server. */
-  enter(): Promise<Visit>;
-  close?(): Promise<void>;
+  lease(): Promise<ServerLease>;
+  /** Says what went wrong with a server that was kept to the end. */
+  close?(): Promise<string | undefined>;
 }
 
 /** Telemetry is global, and modules may keep state, so the handlers of all services take turns. */
@@ -37,27 +37,27 @@ const IN_THIS_PROCESS = new Slots(1);
 /** Two services may name one server. */
 const AT_A_URL = new Slots(1);
 
-export function inThisProcess(host: Host, telemetry: boolean): Venue {
+export function inThisProcess(host: Host, telemetry: boolean): ServerSource {
   const collect = telemetry ? () => host.collectInMemory() : undefined;
-  return { slots: IN_THIS_PROCESS, enter: async () => ({ collect, leave: async () => undefined }) };
+  return { slots: IN_THIS_PROCESS, lease: async () => ({ collect, release: async () => undefined }) };
 }
 
-export function atUrl(url: string): Venue {
+export function atUrl(url: string): ServerSource {
   let down: string | undefined;
   const check = async (probe: typeof whyGone): Promise<string | undefined> => {
     // Once is enough: each further try could wait for the whole limit.
     down ??= await probe(url);
     return down && `the server at ${url} cannot be reached: ${down}`;
   };
-  const enter = async (): Promise<Visit> => {
+  const lease = async (): Promise<ServerLease> => {
     const failure = await check(whyUnreachable);
     if (failure) throw new Error(failure);
-    return { url, leave: () => check(whyGone) };
+    return { url, release: () => check(whyGone) };
   };
-  return { slots: AT_A_URL, enter };
+  return { slots: AT_A_URL, lease };
 }
 
-export class CommandVenue implements Venue {
+export class CommandServers implements ServerSource {
   readonly slots: Slots;
   private kept: ServerCommand | undefined;
   private everStarted = false;
@@ -70,36 +70,34 @@ export class CommandVenue implements Venue {
     private readonly config: ServerConfig,
     private readonly telemetry: boolean,
     maxServers: number,
-    private readonly sink: Pick<Sink, "fault">,
   ) {
     this.slots = new Slots(config.shared ? 1 : maxServers);
   }
 
-  async enter(): Promise<Visit> {
+  async lease(): Promise<ServerLease> {
     const justStarted = this.kept === undefined;
     const server = this.kept ?? (await this.start());
     const { url, tmp, receiver } = server;
-    const collect: Visit["collect"] =
+    const collect: ServerLease["collect"] =
       receiver &&
       (async (afterReset) => {
         if (justStarted || afterReset) await receiver.settle({ limitMs: STRAY_EXPORTS_MS });
         receiver.begin();
         return () => receiver.settle().then(() => receiver.take());
       });
-    const leave = async (): Promise<string | undefined> => {
+    const release = async (): Promise<string | undefined> => {
       const failure = await server.failure();
       this.kept = this.config.shared && !failure ? server : undefined;
       if (this.kept) return undefined;
       await server.stop();
       return failure ?? receiver?.missed();
     };
-    return { url, tmp, env: (own) => server.exporting(own), collect, leave };
+    return { url, tmp, env: (own) => server.exporting(own), collect, release };
   }
 
-  async close(): Promise<void> {
+  async close(): Promise<string | undefined> {
     await this.kept?.stop();
-    const missed = this.kept?.receiver?.missed();
-    if (missed) this.sink.fault(missed);
+    return this.kept?.receiver?.missed();
   }
 
   private async start(): Promise<ServerCommand> {

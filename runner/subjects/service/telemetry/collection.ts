@@ -1,4 +1,4 @@
-import type { JsonObject } from "../../../recording/observation.js";
+import type { JsonObject } from "../../../recording/json.js";
 import { type Metric, type MetricKind, netChange, type Span, type Telemetry } from "../../../recording/telemetry.js";
 
 /** The most spans and label sets in one run, and the most attributes, events or links on one span. */

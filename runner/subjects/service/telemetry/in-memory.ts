@@ -3,7 +3,7 @@ import type { Attributes } from "@opentelemetry/api";
 import type { MetricData, MetricReader } from "@opentelemetry/sdk-metrics";
 import type { ReadableSpan, SpanProcessor } from "@opentelemetry/sdk-trace";
 import { Changes } from "../../../process/wait.js";
-import type { JsonObject } from "../../../recording/observation.js";
+import type { JsonObject } from "../../../recording/json.js";
 import type { MetricKind, Telemetry } from "../../../recording/telemetry.js";
 import { type CollectedSpan, Collection, MAX_ITEMS, sumKind } from "./collection.js";
 import { loadSdk, type Sdk } from "./sdk.js";

@@ -9,7 +9,7 @@ import {
   StatusCode,
   TraceExportSchema,
 } from "../../../gen/rpcparity/otlp/v1/otlp_pb.js";
-import type { Json, JsonObject } from "../../../recording/observation.js";
+import type { Json, JsonObject } from "../../../recording/json.js";
 import { type CollectedSpan, type DataPoint, sumKind } from "./collection.js";
 
 export type Encoding = "protobuf" | "json";

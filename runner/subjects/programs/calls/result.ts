@@ -19,7 +19,7 @@ const JOURNAL_GRACE_MS = 500;
 const DEATH_NOTICE_MS = 50;
 
 /** One playing of a call: what would be recorded of it, and what says whether it could have shown a fault. */
-export interface Attempt {
+export interface CallResult {
   outcome: Outcome;
   journal?: Journal | null;
   /** A reference side could not tell whether messages came together. */
@@ -27,14 +27,14 @@ export interface Attempt {
 }
 
 /** Makes one more attempt. */
-export type Play = (call: PlannedCall) => Promise<Attempt>;
+export type MakeCall = (call: PlannedCall) => Promise<CallResult>;
 
-export async function attemptOf(
+export async function resultOf(
   call: PlannedCall,
   { attempt, response }: JobEnd & { kind: "answered" },
   server: ServerProcess | undefined,
-  patient = false,
-): Promise<Attempt> {
+  noTimeLimits = false,
+): Promise<CallResult> {
   if (response.result.case !== "response") {
     const message = response.result.value?.message ?? "the answer has neither a response nor an error";
     return { outcome: { kind: "refused", message } };
@@ -48,7 +48,7 @@ export async function attemptOf(
   }
   const keepsJournal = call.inProcess || call.server.extensions.has("journal");
   const certain = reachedHandler(call, result);
-  const limitMs = patient ? Number.POSITIVE_INFINITY : JOURNAL_LIMIT_MS;
+  const limitMs = noTimeLimits ? Number.POSITIVE_INFINITY : JOURNAL_LIMIT_MS;
   const waits = {
     toOpenMs: certain ? limitMs : endedByHandler(call, result) ? JOURNAL_LIMIT_MS : JOURNAL_GRACE_MS,
     toCountMs: call.case.record.expectedJournal?.maxResponsesSent === undefined ? 0 : limitMs,

@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises";
-import { Carrier } from "./gen/shop/v1/shop_pb.js";
+import { Carrier } from "../gen/shop/v1/shop_pb.js";
 
 export class CarrierUnavailableError extends Error {}
 

@@ -1,17 +1,15 @@
 // Judges recordings as they stand: one whole run, or the shards of one.
 import { isDeepStrictEqual } from "node:util";
 import { InputError } from "../input/input-error.js";
-import type { JudgeOptions } from "../judge/findings/deviation.js";
 import { Judge } from "../judge/judge.js";
-import type { Header } from "../recording/header.js";
+import type { Header, Rules } from "../recording/header.js";
 import type { Recording } from "../recording/storage/recording.js";
-import type { Waiver } from "../recording/waiver.js";
 import type { Report } from "../report/common/report.js";
 
-/** `changes` replace the rules that the recording was made under. */
-export function judgeRecordings(recordings: [Recording, ...Recording[]], changes: JudgeOptions = {}): Report {
+/** By the `rules` that the first was made under, unless others are given. */
+export function judgeRecordings(recordings: [Recording, ...Recording[]], rules?: Rules): Report {
   const [{ header }] = recordings;
-  const judge = new Judge({ ...header.rules, ...changes });
+  const judge = new Judge(rules ?? header.rules);
   // In the order of the whole plan, so that shards give the very findings of one run.
   const cases = recordings
     .flatMap((recording) =>
@@ -22,23 +20,14 @@ export function judgeRecordings(recordings: [Recording, ...Recording[]], changes
       })),
     )
     .sort((a, b) => a.position - b.position);
-  for (const { recording, index } of cases) {
-    const { planned, attempts } = recording.readCase(index);
-    judge.add(planned, attempts);
-  }
+  for (const { recording, index } of cases) judge.add(recording.readCase(index));
   const faults = recordings.flatMap(({ faults, incompleteness }) => faults.concat(incompleteness ?? []));
   const durationMs = Math.max(...recordings.map((recording) => recording.durationMs ?? 0));
   return { header, judgement: judge.finish(faults), durationMs };
 }
 
-/** What the command puts in the place of the recorded rules, so that shards need not agree on it. */
-interface Overrides {
-  strict?: boolean;
-  keepsWaiver(waiver: Waiver): boolean;
-}
-
-/** Refuses recordings that are not exactly one run. */
-export function checkOneRun(recordings: [Recording, ...Recording[]], overrides: Overrides): void {
+/** Refuses recordings that are not exactly one run. They need not agree on what `changed` replaces in their rules. */
+export function checkOneRun(recordings: [Recording, ...Recording[]], changed: (rules: Rules) => Rules): void {
   const [first] = recordings;
   const { shard } = first.header;
   if (!shard && recordings.length === 1) return;
@@ -50,7 +39,7 @@ export function checkOneRun(recordings: [Recording, ...Recording[]], overrides: 
         `${path} is a shard of another plan than ${first.path}: their cases, runs or number of shards differ`,
       );
     }
-    const [ours, theirs] = [termsOf(header, overrides), termsOf(first.header, overrides)];
+    const [ours, theirs] = [termsOf(header, changed(header.rules)), termsOf(first.header, changed(first.header.rules))];
     const term = Object.keys(ours).find((key) => !isDeepStrictEqual(ours[key], theirs[key]));
     if (term) throw new InputError(`${path} and ${first.path} are not shards of one run: they differ in ${term}`);
     const twin = seen.get(header.shard.index);
@@ -64,17 +53,18 @@ export function checkOneRun(recordings: [Recording, ...Recording[]], overrides: 
 }
 
 /** All that the first shard's header says for the others too, under the words that an error has for it. */
-function termsOf({ toolVersion, programs, descriptors, rules }: Header, overrides: Overrides): Record<string, unknown> {
+function termsOf({ toolVersion, programs, descriptors }: Header, rules: Rules): Record<string, unknown> {
   const { waivers, strict, blindSpots, knownNames: _knownNames, ...others } = rules;
   return {
     "the version of rpc-parity": toolVersion,
     "their programs, or the versions of those": [programs, blindSpots],
     "their schemas": descriptors,
-    "--strict. Give `report` that flag to judge them all by it": overrides.strict ?? strict,
+    "--strict. Give `report` that flag to judge them all by it": strict,
     // Each job may have the same files at other paths.
-    "their waivers. Give `report` --waivers or --no-waivers to judge them all alike": waivers
-      .filter(overrides.keepsWaiver)
-      .map((waiver) => ({ ...waiver, source: undefined })),
+    "their waivers. Give `report` --waivers or --no-waivers to judge them all alike": waivers.map((waiver) => ({
+      ...waiver,
+      source: undefined,
+    })),
     "the flags that they were made with": others,
   };
 }

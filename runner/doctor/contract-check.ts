@@ -4,8 +4,8 @@ import type { PlannedCall } from "../plan/runs/planned-call.js";
 import type { Launch } from "../process/child.js";
 import { Probe } from "./probe.js";
 
-/** What the program got wrong, and what its author can try. It ends the examination. */
-export class Symptom extends Error {
+/** What the program got wrong, and what its author can try. It ends the check. */
+export class ContractFault extends Error {
   constructor(
     what: string,
     readonly advice: string,
@@ -16,10 +16,10 @@ export class Symptom extends Error {
   }
 }
 
-export class Examination {
+export class ContractCheck {
   /** The steps that held, each as a sentence about the program. */
   readonly passed: string[] = [];
-  symptom: Symptom | undefined;
+  fault: ContractFault | undefined;
   /** The program has said something that only one in this role would. */
   recognised = false;
   private readonly children = new AsyncDisposableStack();
@@ -42,13 +42,13 @@ export class Examination {
     return probe;
   }
 
-  async walk(steps: (examination: Examination) => Promise<void>): Promise<this> {
+  async walk(steps: (check: ContractCheck) => Promise<void>): Promise<this> {
     await using _children = this.children;
     try {
       await steps(this);
     } catch (error) {
-      if (!(error instanceof Symptom)) throw error;
-      this.symptom = error;
+      if (!(error instanceof ContractFault)) throw error;
+      this.fault = error;
     }
     return this;
   }

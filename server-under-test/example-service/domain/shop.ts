@@ -3,7 +3,7 @@ import { randomUUID } from "node:crypto";
 import { EventEmitter, once } from "node:events";
 import { create } from "@bufbuild/protobuf";
 import { timestampFromDate, timestampNow } from "@bufbuild/protobuf/wkt";
-import { type Item, type Order, OrderSchema, OrderState } from "./gen/shop/v1/shop_pb.js";
+import { type Item, type Order, OrderSchema, OrderState } from "../gen/shop/v1/shop_pb.js";
 
 export class NotFoundError extends Error {}
 export class WrongStateError extends Error {}

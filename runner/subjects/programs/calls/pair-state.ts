@@ -1,10 +1,10 @@
 // What the batches of one client and server know of each other, so that a hopeless pair is not tried over and over.
 
-import type { ClientLane } from "../../../session/scheduler/dispatcher.js";
+import type { Dispatcher } from "../../../session/scheduler/dispatcher.js";
 import type { ServerProcess } from "../processes/server-process.js";
 import type { AttemptNames } from "./attempt-names.js";
 
-export class Pairing {
+export class PairState {
   everStarted = false;
   everAnswered = false;
   everHung = false;
@@ -14,7 +14,7 @@ export class Pairing {
 
   /** `serverProcess` gives a process that can be asked to listen. In-process calls have none. */
   constructor(
-    readonly lane: ClientLane,
+    readonly dispatcher: Dispatcher,
     readonly serverProcess: (() => ServerProcess) | undefined,
     readonly names: AttemptNames,
   ) {}

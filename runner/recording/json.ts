@@ -1,5 +1,7 @@
 // Finding and naming the places where JSON trees differ.
-import type { Json, JsonObject } from "./observation.js";
+
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+export type JsonObject = { [key: string]: Json };
 
 /** Stands for a value that nobody could see. It neither equals nor differs from any other. */
 export const UNOBSERVED = "\u0000not observed";

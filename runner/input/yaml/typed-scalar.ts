@@ -1,8 +1,8 @@
 // Scalar and enum values of the protobuf YAML dialect.
 import { type DescEnum, ScalarType } from "@bufbuild/protobuf";
 import { didYouMean } from "../suggest.js";
-import type { YamlFile } from "../yaml/yaml-file.js";
-import { describeNode, type YamlNode, type YamlScalar } from "../yaml/yaml-node.js";
+import type { YamlFile } from "./yaml-file.js";
+import { describeNode, type YamlNode, type YamlScalar } from "./yaml-node.js";
 
 type Scalar = string | number | bigint | boolean | Uint8Array;
 type Range = readonly [min: bigint, max: bigint];

@@ -1,16 +1,14 @@
 // `--update-known-failing`
 import { statSync } from "node:fs";
-import { descriptorOf } from "../../input/file-identity.js";
-import { isPatternLine, readListToRewrite } from "../../input/pattern-file.js";
-import { isSameFile } from "../../input/used-files.js";
-import type { Judgement, Verdict } from "../../judge/findings/finding.js";
-import type { PeerFlags } from "../../peer/flags.js";
-import { updatedList } from "../../peer/known-failing.js";
-import { peerPlan } from "../../peer/planning.js";
-import type { PeerPrograms } from "../../peer/programs.js";
-import { count, inert } from "../../report/common/text.js";
-import { setVerdict } from "../output/ending.js";
-import { checkOutput, writeOutput } from "../output/files.js";
+import { descriptorOf } from "../input/file-identity.js";
+import { isPatternLine, readListToRewrite } from "../input/pattern-file.js";
+import { isSameFile } from "../input/used-files.js";
+import type { Judgement, Verdict } from "../judge/findings/finding.js";
+import { count, inert } from "../report/common/text.js";
+import type { PeerFlags } from "./flags.js";
+import { updatedList } from "./known-failing.js";
+import { peerPlan } from "./planning.js";
+import type { PeerPrograms } from "./programs.js";
 
 export class KnownFailingUpdate {
   /** The flags to run with. The list takes no part in the run that rewrites it, so an entry that is out of date stops nothing. */
@@ -18,10 +16,9 @@ export class KnownFailingUpdate {
   private readonly lines: string[];
 
   constructor(
-    private readonly path: string,
+    readonly path: string,
     flags: PeerFlags,
   ) {
-    checkOutput(path);
     this.lines =
       statSync(path, { throwIfNoEntry: false })?.isFile() && descriptorOf(path) === undefined
         ? readListToRewrite(path)
@@ -30,8 +27,9 @@ export class KnownFailingUpdate {
     this.flags = { ...flags, knownFailing: flags.knownFailing.filter((value) => !isThisList(value)) };
   }
 
-  /** Sets the exit code to what the run would have given with the new list. */
-  async write(programs: PeerPrograms, { verdicts, totals, problems }: Judgement): Promise<void> {
+  /** The new lines of the list, what to tell the user, and whether the run would have been green with that list. */
+  after(programs: PeerPrograms, judgement: Judgement): { lines: string[]; message: string; green: boolean } {
+    const { verdicts, totals, problems } = judgement;
     const whole = peerPlan(programs, { ...this.flags, run: [], skip: [] }).plan;
     const calls = [...whole.calls.values()];
     const elsewhere = new Set(calls.filter(({ run }) => run.known).map(({ run }) => run.name));
@@ -45,12 +43,12 @@ export class KnownFailingUpdate {
       belongs: (name, listed) => !elsewhere.has(name) && belongs(byName.get(name), listed),
       keepUnmatched: this.flags.testFile.length > 0,
     });
-    await writeOutput(
-      this.path,
-      lines.map((line) => `${line}\n`),
-    );
-    process.stderr.write(`${[...this.changes(lines), this.summary(lines, totals.failed)].map(inert).join("\n")}\n`);
-    if (problems.length + totals["passed-unexpectedly"] === 0) setVerdict(0);
+    const message = [...this.changes(lines), this.summary(lines, totals.failed)].map(inert).join("\n");
+    return {
+      lines: lines.map((line) => `${line}\n`),
+      message,
+      green: problems.length + totals["passed-unexpectedly"] === 0,
+    };
   }
 
   private changes(lines: string[]): string[] {
