@@ -41,7 +41,7 @@ test("runs that wobble between wrong values are blamed together, and their print
   expect(findings).toMatchObject([{ unstable: false, where: [{ transport: ["d", "e"] }] }]);
   expect(totals.failed).toBe(2);
   const waivers = findings[0].suggestedWaivers.map((entry) => ({ ...entry, reason: "r", source: "w:1" }));
-  expect(await settled(seen, {}, { waivers }).green).toBe(true);
+  expect((await settled(seen, {}, { waivers })).green).toBe(true);
 });
 
 test("a value that is sometimes right is unstable, and no transport is blamed", async () => {
