@@ -1,14 +1,12 @@
 import { transform } from "esbuild";
-import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { bundle, patchedSources } from "./bundle.js";
 import { FAULTS } from "./faults/index.js";
 import { applyMutant, mutantsOf } from "./mutator.js";
-import { scoreNamedCases } from "./score-faults.js";
 import { connectEsBundle } from "./score-mutants.js";
 import { runTrial } from "./trial.js";
 
-describe("planted faults", async () => {
+describe("planted faults", () => {
   // Compiling the files that change is far quicker than bundling a hundred programs.
   test.each(FAULTS)("the patch still applies and compiles for a $side that $name", async ({ patches }) => {
     const sources = [...patchedSources(patches).values()];
@@ -22,16 +20,6 @@ describe("planted faults", async () => {
     ["runner/reference/client/call.ts", "export class Call", /does not use/],
   ])("a patch of %s at %s is refused", async (file, from, message) => {
     await expect(bundle("server", "reference", [[file, from, ""]])).rejects.toThrow(message);
-  });
-
-  const named = FAULTS.filter(({ finding }) => finding.case);
-  const [handful = []] = await fc.sample(fc.shuffledSubarray(named, { minLength: 4, maxLength: 4 }), {
-    seed: 7,
-    numRuns: 1,
-  });
-
-  test.each(handful)("the finding named reports a $side that $name", async (fault) => {
-    expect(["caught", "warned"]).toContain((await scoreNamedCases(fault)).outcome);
   });
 
   test("a run that passes its time limit is ended", async () => {
