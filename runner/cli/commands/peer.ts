@@ -1,7 +1,6 @@
 // `rpc-parity --mode ...`: connectconformance's command line, over the same session as `run`.
 
-import type { PeerFlags } from "../../peer/flags.js";
-import { checkPeerFlags } from "../../peer/flags.js";
+import { checkPeerFlags, type PeerFlags } from "../../peer/flags.js";
 import type { KnownFailingUpdate } from "../../peer/known-failing-update.js";
 import { logPlan, runLog } from "../../peer/log.js";
 import { peerPlan } from "../../peer/planning.js";
