@@ -14,7 +14,7 @@ import { type TestCase, type TestSuite, TestSuite_TestMode } from "../gen/connec
 import { InputError, quote } from "../input/input-error.js";
 import type { ConfigSetting } from "../plan/implementations/settings.js";
 import { fitsCase, isRelevant } from "../plan/runs/relevance.js";
-import { hasRawResponse } from "../plan/suites/raw-response.js";
+import { hasRawResponse } from "../plan/suites/script.js";
 import type { Suite } from "../plan/suites/suite-file.js";
 
 export interface Permutation {

@@ -5,7 +5,7 @@ import { ConfigSchema, type Protocol } from "../gen/connectrpc/conformance/v1/co
 import { InputError, quote } from "../input/input-error.js";
 import { Catalogue } from "../plan/implementations/catalogue.js";
 import { readFeatureFile } from "../plan/implementations/features.js";
-import { type Implementation, type Role, typedProgram } from "../plan/implementations/implementation.js";
+import { type Implementation, programFromCommand, type Role } from "../plan/implementations/implementation.js";
 import { runningAt } from "../plan/implementations/running-server.js";
 import { type ConfigSetting, configWarnings, expandConfig } from "../plan/implementations/settings.js";
 import type { Pair } from "../plan/runs/planned-call.js";
@@ -39,7 +39,7 @@ export function peerPrograms(
   const catalogue = new Catalogue();
   const side = (role: Role): Implementation => {
     const typed = commands[role];
-    return typed ? typedProgram(role, typed, declared) : catalogue.reference(role);
+    return typed ? programFromCommand(role, typed, declared) : catalogue.reference(role);
   };
   const server = location ? runningAt(side("server"), location, Boolean(featureFile)) : side("server");
   const pair = { client: side("client"), server };

@@ -9,7 +9,7 @@ import { entryOf } from "../input/yaml/yaml-node.js";
 import { checkNormalisers } from "../plan/config/normalisers.js";
 import type { Project } from "../plan/config/project-config.js";
 import { noSuchTransport, transportName } from "../plan/config/transport-names.js";
-import type { Demand, TransportChoice } from "../plan/runs/accounting.js";
+import type { Requested, TransportChoice } from "../plan/runs/accounting.js";
 import type { RunFilter } from "../plan/runs/filter.js";
 import { namesAnyProgram, type ProgramsPlan, planCalls, type SelectionFlags } from "./programs/selection.js";
 import type { ServicePlan } from "./service/project-services.js";
@@ -36,16 +36,21 @@ export async function planProject(project: Project, flags: SelectionFlags, filte
 
   const transports = selectTransports(project, flags);
   const selection = { filter, transports, all: flags.all, requireAll: flags.requireAll };
-  const demandOn = demandOnSuite(flags);
+  const howRequested = howSuiteIsRequested(flags);
   const services = wantsServices
-    ? await (await import("./service/project-services.js")).planServices(project, selection, scenarioFiles, demandOn)
+    ? await (await import("./service/project-services.js")).planServices(
+        project,
+        selection,
+        scenarioFiles,
+        howRequested,
+      )
     : [];
   // The config may name a service's own transport in a run that leaves the services out.
   if (flags.transport.length > 0 || !hasServices || (wantsServices && files.length === 0)) {
     checkTransports(project, flags, transports?.names ?? [], services);
   }
   const { plan, programs, knownNames } = wantsCalls
-    ? planCalls(project, { ...flags, testFile: callFiles }, demandOn, { filter, transports })
+    ? planCalls(project, { ...flags, testFile: callFiles }, howRequested, { filter, transports })
     : { plan: { cases: [], calls: new Map() }, programs: [], knownNames: {} };
   filter.requireRuns([...plan.cases, ...services.flatMap(({ cases }) => cases)]);
   return {
@@ -57,7 +62,7 @@ export async function planProject(project: Project, flags: SelectionFlags, filte
 }
 
 /** A suite that a folder or the config holds may have nothing to run once flags have narrowed the run. */
-function demandOnSuite(flags: SelectionFlags): (path: string) => Demand | undefined {
+function howSuiteIsRequested(flags: SelectionFlags): (path: string) => Requested | undefined {
   const named = new Set(flags.testFile?.map((path) => resolve(path)));
   return (path) => {
     if (named.has(resolve(path))) return "named";

@@ -1,5 +1,5 @@
 import { compilePattern } from "../../input/pattern.js";
-import { hasRawResponse } from "../../plan/suites/raw-response.js";
+import { hasRawResponse } from "../../plan/suites/script.js";
 import { caseName } from "../../plan/suites/scripted-case.js";
 import type { Suite } from "../../plan/suites/suite-file.js";
 import type { Waiver } from "../../recording/waiver.js";

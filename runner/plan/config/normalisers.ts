@@ -19,10 +19,10 @@ export function checkNormalisers({ config, file }: Project): void {
     const kind = Object.keys(normaliser).find((key) => key !== "reason");
     const needsTelemetry = kind === "attribute" || kind === "label" || kind === "metric";
     if (services.some(({ telemetry }) => telemetry || !needsTelemetry)) continue;
-    const home = needsTelemetry ? "a service with `telemetry: true`" : "a service's scenarios";
+    const scope = needsTelemetry ? "a service with `telemetry: true`" : "a service's scenarios";
     throw file.errorAt(
       ["normalisers", index],
-      `\`${kind}\` applies only to ${home}, and the config has none. Clients and servers take \`header\` and \`text\`.`,
+      `\`${kind}\` applies only to ${scope}, and the config has none. Clients and servers take \`header\` and \`text\`.`,
     );
   }
 }

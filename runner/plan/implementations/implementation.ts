@@ -24,7 +24,7 @@ export interface Implementation extends Recipe {
   extensions: ReadonlySet<Extension>;
   /** A client in which a call that hangs holds up no other. */
   concurrent: boolean;
-  /** It gives the second opinion where connectconformance uses grpc-go. */
+  /** It takes the place of a reference side where connectconformance uses grpc-go. */
   standIn: boolean;
   /** It runs only when it is named. */
   onRequest: boolean;
@@ -34,7 +34,7 @@ export interface Implementation extends Recipe {
   /** Set for a server that is already running, whose command is then not used. */
   location?: ServerLocation;
   waiverFile?: string;
-  /** That of the built-in implementation which it is built on. */
+  /** The waiver file of the built-in implementation which it is built on. */
   borrowedWaiverFile?: string;
 }
 
@@ -44,7 +44,7 @@ export function isReference({ extensions }: Implementation): boolean {
 }
 
 /** A program written for connectconformance, of which nothing is known but its features. */
-export function typedProgram(role: Role, command: string[], settings: ConfigSetting[]): Implementation {
+export function programFromCommand(role: Role, command: string[], settings: ConfigSetting[]): Implementation {
   return {
     role,
     name: "under-test",

@@ -4,7 +4,7 @@ import type { Implementation, ServerLocation } from "./implementation.js";
 
 /** `ca` is PEM text. */
 export function serverLocation(written: string, ca: string | undefined): ServerLocation {
-  const url = URL.canParse(written) ? new URL(written) : undefined;
+  const url = URL.parse(written);
   if (url?.username || url?.password) throw new InputError("--server-url cannot hold a user name or a password");
   if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
     throw new InputError(

@@ -1,4 +1,4 @@
-// Multiplies a feature file into the settings that a program is tested under.
+// Expands a feature file into the settings that a program is tested under.
 import { create, type DescMessage, type Message } from "@bufbuild/protobuf";
 import { isReflectList, reflect } from "@bufbuild/protobuf/reflect";
 import {
@@ -29,17 +29,17 @@ export interface ConfigSetting {
 
 /** Features that contradict each other. `path` leads to the field at fault. */
 export class FeatureError extends InputError {
-  readonly path: readonly (string | number)[];
-
-  constructor(path: readonly (string | number)[], message: string) {
+  constructor(
+    readonly path: readonly (string | number)[],
+    message: string,
+  ) {
     super(message);
-    this.path = path;
   }
 }
 
 /** Features with every default filled in. */
 type Support = { [Key in Exclude<keyof Features, keyof Message>]-?: Exclude<Features[Key], undefined> };
-type Rule = readonly [broken: boolean, field: string, message: string];
+type Constraint = readonly [broken: boolean, field: string, message: string];
 
 const { HTTP_VERSION_1: H1, HTTP_VERSION_2: H2, HTTP_VERSION_3: H3 } = HTTPVersion;
 const { HALF_DUPLEX_BIDI_STREAM: HALF_DUPLEX, FULL_DUPLEX_BIDI_STREAM: FULL_DUPLEX } = StreamType;
@@ -47,10 +47,10 @@ const { HALF_DUPLEX_BIDI_STREAM: HALF_DUPLEX, FULL_DUPLEX_BIDI_STREAM: FULL_DUPL
 export function expandConfig(config: Config): ConfigSetting[] {
   const features = config.features ?? create(FeaturesSchema);
   const support = withDefaults(features);
-  enforce(["features"], featureRules(features, support));
+  enforce(["features"], featureConstraints(features, support));
   const selected = (list: "includeCases" | "excludeCases"): ConfigSetting[] =>
     config[list].flatMap((entry, index) => {
-      enforce([list, index], entryRules(entry, support));
+      enforce([list, index], entryConstraints(entry, support));
       return select(entry, support);
     });
   const wanted = [...select(create(ConfigCaseSchema), support), ...selected("includeCases")];
@@ -104,8 +104,8 @@ function carries(versions: readonly HTTPVersion[], type: StreamType, halfDuplexO
   return type === HALF_DUPLEX ? halfDuplexOverHttp1 : type !== FULL_DUPLEX;
 }
 
-function enforce(path: readonly (string | number)[], rules: readonly Rule[]): void {
-  const broken = rules.find(([isBroken]) => isBroken);
+function enforce(path: readonly (string | number)[], constraints: readonly Constraint[]): void {
+  const broken = constraints.find(([isBroken]) => isBroken);
   if (broken) throw new FeatureError([...path, broken[1]], broken[2]);
 }
 
@@ -118,7 +118,7 @@ const NEEDS = {
 } as const;
 
 /** An enum may be written as any number, and one that names nothing cannot be run. An entry's 0 means unset. */
-function unknownValues(schema: DescMessage, message: Message): Rule[] {
+function unknownValues(schema: DescMessage, message: Message): Constraint[] {
   return schema.fields.map((field) => {
     const value = reflect(schema, message).get(field);
     const numbers = isReflectList(value) ? [...value] : [value].filter(Boolean);
@@ -127,7 +127,7 @@ function unknownValues(schema: DescMessage, message: Message): Rule[] {
   });
 }
 
-function featureRules(written: Features, support: Support): Rule[] {
+function featureConstraints(written: Features, support: Support): Constraint[] {
   const { versions, protocols, streamTypes, supportsTls, supportsH2c, supportsHalfDuplexBidiOverHttp1 } = support;
   const grpc = protocols.includes(Protocol.GRPC);
   return [
@@ -146,7 +146,7 @@ function featureRules(written: Features, support: Support): Rule[] {
   ];
 }
 
-function entryRules(entry: ConfigCase, support: Support): Rule[] {
+function entryConstraints(entry: ConfigCase, support: Support): Constraint[] {
   const versions = entry.version ? [entry.version] : support.versions;
   const noTls = !(entry.useTls ?? support.supportsTls);
   return [

@@ -21,21 +21,24 @@ export interface TransportChoice {
 }
 
 /** How something was asked for: on the command line, or in a config that no flag has narrowed. */
-export type Demand = "named" | "listed";
+export type Requested = "named" | "listed";
+
+/** Why a run is not made. */
+export type Skip = Pick<RunRecord, "skipped" | "unsupported" | "required">;
 
 export function leftOutText({ byFlag }: TransportChoice): string {
   return `which ${byFlag ? "--transport" : "the config's `transports`"} leaves out`;
 }
 
 /**
- * If none of `runs` is made, they keep the run from being green. What is only listed may lack a toolchain on this
+ * If none of `runs` is made, they keep the command from being green. What is only listed may lack a toolchain on this
  * machine, and such a run has `required` set to false.
  */
-export function requireOneRun(subject: string, demand: Demand, runs: RunRecord[]): void {
-  if (runs.some(({ skipped, required }) => !skipped || (demand === "listed" && required === false))) return;
-  const asked = demand === "named" ? "is named on the command line" : "is in the config";
+export function requireOneRun(what: string, requested: Requested, runs: RunRecord[]): void {
+  if (runs.some(({ skipped, required }) => !skipped || (requested === "listed" && required === false))) return;
+  const asked = requested === "named" ? "is named on the command line" : "is in the config";
   for (const run of runs.filter(({ required }) => !required)) {
-    run.skipped = `${subject} ${asked}, and has no run: ${run.skipped}`;
+    run.skipped = `${what} ${asked}, and has no run: ${run.skipped}`;
     run.required = true;
   }
 }

@@ -35,14 +35,14 @@ export class RunFilter {
 
   /** `names` are those that the run goes by: maybe its case's, and last its own. */
   keeps(...names: string[]): boolean {
-    // Every name meets both sets, so that each pattern gets the credit for what it matches.
+    // Every name is tried on both sets, so that each pattern that matches it is marked as matched.
     const [wanted, skipped] = [this.run, this.skip].map((set) => names.filter((name) => set.matches(name)).length > 0);
     const kept = (wanted || this.run.size === 0) && !skipped;
     if (!kept) this.leftOut.add(names.at(-1) ?? "");
     return kept;
   }
 
-  /** A `--run` pattern that selects only skipped runs keeps the run from being green. */
+  /** A `--run` pattern that selects only skipped runs keeps the command from being green. */
   requireRuns(cases: PlannedCase[]): void {
     if (this.run.size === 0) return;
     const all = cases.flatMap(({ case: { name }, runs }) => runs.map((run) => ({ run, names: [name, run.name] })));

@@ -6,7 +6,7 @@ import { metadataOf } from "../../recording/scripted-call.js";
 import type { Implementation } from "../implementations/implementation.js";
 import type { ConfigSetting } from "../implementations/settings.js";
 import type { ScriptedCase } from "../suites/scripted-case.js";
-import { NO_TRANSPORT, type PlanEntry } from "./accounting.js";
+import { NO_TRANSPORT, type PlanEntry, type Skip } from "./accounting.js";
 
 export interface Pair {
   client: Implementation;
@@ -38,11 +38,7 @@ export function plannedCall(
 }
 
 /** The skipped run that stands for a case which a pair has no way to play. */
-export function unplayedRun(
-  name: string,
-  { client, server }: Pair,
-  why: Pick<RunRecord, "skipped" | "unsupported">,
-): RunRecord {
+export function unplayedRun(name: string, { client, server }: Pair, why: Skip): RunRecord {
   return { name, at: { client: client.name, server: server.name, transport: NO_TRANSPORT }, ...why };
 }
 

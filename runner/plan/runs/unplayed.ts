@@ -1,30 +1,30 @@
 // Why `run` has no run of a case for a pair.
+
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { TestCase } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
-import type { RunRecord } from "../../recording/records.js";
 import type { Suite } from "../suites/suite-file.js";
-import { leftOutText, type TransportChoice } from "./accounting.js";
-import { type Channel, withInProcess } from "./channels.js";
+import { leftOutText, type Skip, type TransportChoice } from "./accounting.js";
 import { unmetNeedText } from "./needs.js";
 import type { Pair, PlannedCall } from "./planned-call.js";
 import { fitsCase, isRelevant } from "./relevance.js";
+import { type SharedSetting, withInProcess } from "./shared-settings.js";
 
 /** `calls` are those that the pair would make on any transport. */
 export function whyUnplayed(
   { definition }: Suite,
   testCase: TestCase,
-  { pair, shared }: { pair: Pair; shared: Channel[] },
+  { pair, shared }: { pair: Pair; shared: SharedSetting[] },
   calls: PlannedCall[],
   { codecs, transports }: { codecs: string[]; transports?: TransportChoice },
-): Pick<RunRecord, "skipped" | "unsupported"> {
+): Skip {
   const [client, server] = [`client ${pair.client.name}`, `server ${pair.server.name}`];
   if (transports && calls.length > 0) {
     const spoken = [...new Set(withInProcess(shared, pair).map(({ at }) => at.transport))];
     const needed = [...new Set(calls.map(({ run }) => run.at.transport))];
-    const subject = spoken.some((name) => transports.names.includes(name))
+    const cause = spoken.some((name) => transports.names.includes(name))
       ? `it needs ${needed.join(" or ")}`
       : `${client} and ${server} meet on ${spoken.join(", ")}`;
-    return { skipped: `${subject}, ${leftOutText(transports)}` };
+    return { skipped: `${cause}, ${leftOutText(transports)}` };
   }
   if (shared.length === 0) return { skipped: `${client} and ${server} have no setting in common`, unsupported: true };
   const fitting = shared.filter(({ setting }) => isRelevant(definition, setting) && fitsCase(testCase, setting));

@@ -11,9 +11,9 @@ import { fieldNamed, placeOf, readMessage } from "../../input/protobuf/proto-yam
 import type { YamlFile } from "../../input/yaml/yaml-file.js";
 import { exceededLimit } from "../../input/yaml/yaml-limits.js";
 import type { YamlMap, YamlNode } from "../../input/yaml/yaml-node.js";
-import { effectRules } from "./effects.js";
+import { type Constraint, caseConstraints } from "./constraints.js";
+import { effectConstraints } from "./effects.js";
 import { resize } from "./padding.js";
-import { caseRules, type Rule } from "./rules.js";
 import { nestRequest, rewriteField } from "./shorthand.js";
 
 const DEFAULT_METHODS: Partial<Record<StreamType, DescMethod>> = {
@@ -24,8 +24,8 @@ const DEFAULT_METHODS: Partial<Record<StreamType, DescMethod>> = {
   [StreamType.FULL_DUPLEX_BIDI_STREAM]: ConformanceService.method.bidiStream,
 };
 
-export function enforce(file: YamlFile, node: YamlNode, schema: DescMessage, rules: readonly Rule[]): void {
-  const broken = rules.find(([isBroken]) => isBroken);
+export function enforce(file: YamlFile, node: YamlNode, schema: DescMessage, constraints: readonly Constraint[]): void {
+  const broken = constraints.find(([isBroken]) => isBroken);
   if (broken) throw file.errorOn(placeOf(node, schema, broken[1]), broken[2]);
 }
 
@@ -55,9 +55,9 @@ export class CaseReader {
       shorthand: true,
       rewrite: (field, value) => (field.kind === "field" ? rewriteField(field, value, types) : value),
     });
-    enforce(this.#file, node, TestCaseSchema, caseRules(testCase, this.#suite));
+    enforce(this.#file, node, TestCaseSchema, caseConstraints(testCase, this.#suite));
     this.#complete(testCase, method);
-    enforce(this.#file, node, TestCaseSchema, effectRules(testCase, this.#suite));
+    enforce(this.#file, node, TestCaseSchema, effectConstraints(testCase, this.#suite));
     const name = testCase.request?.testName ?? "";
     enforce(this.#file, node, TestCaseSchema, [
       [this.#names.has(name), ["request", "testName"], `the suite already has a case named ${quote(name)}.`],

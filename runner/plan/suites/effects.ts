@@ -1,26 +1,26 @@
-// The keys of a case that would have no effect. Each rule turns on a key that connectconformance does not have, so a
+// The keys of a case that would have no effect. Each constraint involves a key that connectconformance does not have, so a
 // file written for that tool breaks none.
 import { StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { TestCase, TestSuite } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import { Level } from "../../gen/rpcparity/v1/wire_pb.js";
-import type { Rule } from "./rules.js";
+import type { Constraint } from "./constraints.js";
 import { scriptOf } from "./script.js";
 
 /** `testCase` has its level from the suite already. */
-export function effectRules(testCase: TestCase, suite: TestSuite): Rule[] {
+export function effectConstraints(testCase: TestCase, suite: TestSuite): Constraint[] {
   return [
-    ...expectationRules(testCase),
-    ...journalRules(testCase),
-    ...callRules(testCase),
-    ...listRules(testCase, suite),
+    ...expectationConstraints(testCase),
+    ...journalConstraints(testCase),
+    ...callConstraints(testCase),
+    ...listConstraints(testCase, suite),
   ];
 }
 
-function idle(broken: unknown, path: string[], when: string): Rule {
+function noEffect(broken: unknown, path: string[], when: string): Constraint {
   return [Boolean(broken), path, `${path.at(-1)} has no effect ${when}.`];
 }
 
-function expectationRules(testCase: TestCase): Rule[] {
+function expectationConstraints(testCase: TestCase): Constraint[] {
   const { request, level, expectedResponse, otherAllowedErrorCodes, errorMessageHolds, codeLevel } = testCase;
   if (level === Level.PARITY) {
     const keys = {
@@ -30,42 +30,46 @@ function expectationRules(testCase: TestCase): Rule[] {
       codeLevel,
     };
     const when = "at level parity, which has no expected answer. Remove it, or give the case the level must or should";
-    return Object.entries(keys).map(([key, value]) => idle(value, [key], when));
+    return Object.entries(keys).map(([key, value]) => noEffect(value, [key], when));
   }
   const endsWell = (): boolean => !(expectedResponse ?? (request && scriptOf(request, false)))?.error;
   return [
-    idle(errorMessageHolds && endsWell(), ["errorMessageHolds"], "where the call is not expected to fail"),
-    idle(expectedResponse?.journal, ["expectedResponse", "journal"], "here. Use expectedJournal"),
-    idle(expectedResponse?.wire, ["expectedResponse", "wire"], "in an expected response"),
+    noEffect(errorMessageHolds && endsWell(), ["errorMessageHolds"], "where the call is not expected to fail"),
+    noEffect(expectedResponse?.journal, ["expectedResponse", "journal"], "here. Use expectedJournal"),
+    noEffect(expectedResponse?.wire, ["expectedResponse", "wire"], "in an expected response"),
   ];
 }
 
-function journalRules({ expectedJournal: journal, level }: TestCase): Rule[] {
+function journalConstraints({ expectedJournal: journal, level }: TestCase): Constraint[] {
   if (!journal) return [];
   const ofHandler = [journal.cancelled, journal.inputEnd || undefined, journal.maxResponsesSent];
   const saysMore = ofHandler.some((value) => value !== undefined);
   const path = ["expectedJournal"];
   return [
-    idle(
+    noEffect(
       (journal.level || level) === Level.PARITY,
       path,
       "at level parity. Give it a `level` of its own: must or should",
     ),
-    idle(journal.handlerRan === undefined && !saysMore, path, "while it expects nothing"),
+    noEffect(journal.handlerRan === undefined && !saysMore, path, "while it expects nothing"),
     [journal.handlerRan === false && saysMore, path, "a handler that has not run has nothing else to expect of."],
   ];
 }
 
-function callRules({ request, repeatResponses }: TestCase): Rule[] {
+function callConstraints({ request, repeatResponses }: TestCase): Constraint[] {
   const { streamType, inProcess, trace } = request ?? {};
   return [
-    idle(repeatResponses && streamType !== StreamType.SERVER_STREAM, ["repeatResponses"], "outside a server stream"),
-    idle(inProcess, ["request", "inProcess"], "in a suite, as the runner sets it for each run"),
-    idle(trace, ["request", "trace"], "in a suite. Use --trace"),
+    noEffect(
+      repeatResponses && streamType !== StreamType.SERVER_STREAM,
+      ["repeatResponses"],
+      "outside a server stream",
+    ),
+    noEffect(inProcess, ["request", "inProcess"], "in a suite, as the runner sets it for each run"),
+    noEffect(trace, ["request", "trace"], "in a suite. Use --trace"),
   ];
 }
 
-function listRules(testCase: TestCase, suite: TestSuite): Rule[] {
+function listConstraints(testCase: TestCase, suite: TestSuite): Constraint[] {
   const lists: [key: string, own: number[], inherited: number[]][] = [
     ["protocols", testCase.protocols, suite.relevantProtocols],
     ["httpVersions", testCase.httpVersions, suite.relevantHttpVersions],

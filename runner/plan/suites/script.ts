@@ -1,4 +1,5 @@
 // What a case tells the handler to do.
+
 import { anyUnpack } from "@bufbuild/protobuf/wkt";
 import { conformanceRegistry } from "../../contract/registry.js";
 import type { ClientCompatRequest } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
@@ -8,6 +9,7 @@ import type {
   StreamResponseDefinition,
   UnaryResponseDefinition,
 } from "../../gen/connectrpc/conformance/v1/service_pb.js";
+import type { TestCase } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 
 export interface Script {
   headers: Header[];
@@ -22,6 +24,7 @@ export interface Script {
   rawFields: Header[];
 }
 
+/** Every request type that has a script keeps it under the same name. */
 type Scripted = { responseDefinition?: UnaryResponseDefinition | StreamResponseDefinition };
 
 export function scriptOf({ requestMessages: [first] }: ClientCompatRequest, singleReply: boolean): Script {
@@ -38,4 +41,9 @@ export function scriptOf({ requestMessages: [first] }: ClientCompatRequest, sing
   const response = definition?.response;
   if (response?.case === "error") return { ...common, data: [], error: response.value };
   return { ...common, data: singleReply ? [response?.value ?? new Uint8Array()] : [] };
+}
+
+/** Whether the script in the case's first message replaces the whole response. */
+export function hasRawResponse({ request }: TestCase): boolean {
+  return request !== undefined && scriptOf(request, false).raw;
 }

@@ -30,7 +30,7 @@ export interface ScriptedCase {
   scriptedMs: number;
   /** The server closes the connection, or stops it from taking more calls. */
   breaksConnection: boolean;
-  /** The server parts from the client after a first call, and what is judged is a second. */
+  /** The server disconnects or shuts down after a first call, and what is judged is a second. */
   calledTwice: boolean;
   reader: ScriptedCallReader;
   needs: Record<Role, Extension[]>;

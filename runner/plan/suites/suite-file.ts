@@ -8,7 +8,7 @@ import { withoutKeys } from "../../input/yaml/yaml-node.js";
 import { expandTemplates } from "../../input/yaml/yaml-templates.js";
 import { YAML_ENDING } from "../../input/yaml-names.js";
 import { CaseReader, enforce } from "./case-reader.js";
-import { suiteRules } from "./rules.js";
+import { suiteConstraints } from "./constraints.js";
 
 export interface Suite {
   file: string;
@@ -52,7 +52,7 @@ export function readSuite(written: YamlFile, { needsRules = false }: SuiteOption
   );
   const head = file.withRoot(cases ? withoutKeys(root, cases.key.text) : root);
   const definition = readMessage(head, TestSuiteSchema, [], { registry, shorthand: true });
-  enforce(file, root, TestSuiteSchema, suiteRules(definition));
+  enforce(file, root, TestSuiteSchema, suiteConstraints(definition));
   if (cases?.value.kind !== "list" || cases.value.items.length === 0 || definition.testCases.length > 0) {
     throw file.errorOn(cases?.key ?? root, "the suite needs one list of testCases, with at least one case.");
   }

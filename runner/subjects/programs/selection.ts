@@ -6,7 +6,7 @@ import { callNormalisers } from "../../plan/config/normalisers.js";
 import type { Project } from "../../plan/config/project-config.js";
 import { byName, Catalogue } from "../../plan/implementations/catalogue.js";
 import { type Implementation, isReference, type Role } from "../../plan/implementations/implementation.js";
-import type { Demand } from "../../plan/runs/accounting.js";
+import type { Requested } from "../../plan/runs/accounting.js";
 import { pairsOf } from "../../plan/runs/pairs.js";
 import type { CallPlan, Pair } from "../../plan/runs/planned-call.js";
 import { planRun, type RunPlanOptions } from "../../plan/runs/run-plan.js";
@@ -41,7 +41,7 @@ export function namesAnyProgram({ client, server, serverUrl, serverCa }: Selecti
 export function planCalls(
   project: Project,
   flags: SelectionFlags,
-  demandOn: (path: string) => Demand | undefined,
+  howRequested: (path: string) => Requested | undefined,
   narrowing: Pick<RunPlanOptions, "filter" | "transports">,
 ): ProgramsPlan {
   const { config, file } = project;
@@ -53,7 +53,7 @@ export function planCalls(
   }
   const suites = (programs.length > 0 ? selectSuites(project, flags) : []).map((entry) => ({
     ...entry,
-    demand: entry.builtIn ? undefined : demandOn(entry.suite.file),
+    requested: entry.builtIn ? undefined : howRequested(entry.suite.file),
   }));
   if (programs.length > 0 && suites.length === 0) {
     throw file.errorAt(["builtInSuites"], "without the built-in suites, the clients and servers need `suites` to run.");
@@ -77,12 +77,16 @@ export function selectPrograms(
   };
   const { codecs, compressions } = project.config;
   const asWritten = !namesAnyProgram(flags) && flags.transport.length === 0 && !flags.testFile?.length;
-  const demands = new Map<Implementation, Demand>([
+  const requestedPrograms = new Map<Implementation, Requested>([
     ...(asWritten ? listed : []).map((program) => [program, "listed"] as const),
     ...named.map((program) => [program, "named"] as const),
   ]);
   const normalisers = callNormalisers(project);
-  return { options: { pairs, demands, codecs, compressions, normalisers, unavailable }, programs, knownNames };
+  return {
+    options: { pairs, requestedPrograms, codecs, compressions, normalisers, unavailable },
+    programs,
+    knownNames,
+  };
 }
 
 function selectPairs(

@@ -4,7 +4,11 @@ import { create } from "@bufbuild/protobuf";
 import { ConfigSchema } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { InputError } from "../../input/input-error.js";
 import { readTextFile } from "../../input/text-file.js";
-import { type Implementation, type ServerLocation, typedProgram } from "../../plan/implementations/implementation.js";
+import {
+  type Implementation,
+  programFromCommand,
+  type ServerLocation,
+} from "../../plan/implementations/implementation.js";
 import { runningAt, serverLocation } from "../../plan/implementations/running-server.js";
 import { expandConfig } from "../../plan/implementations/settings.js";
 
@@ -23,7 +27,7 @@ export function locationOf({ serverUrl, serverCa }: ServerUrlFlags): ServerLocat
 export function serversAt(location: ServerLocation, [named, ...others]: Implementation[]): Implementation[] {
   if (others.length > 0)
     throw new InputError("--server-url is the address of one server, so give --server at most once");
-  const server = named ?? typedProgram("server", [], expandConfig(create(ConfigSchema)));
+  const server = named ?? programFromCommand("server", [], expandConfig(create(ConfigSchema)));
   return [runningAt(server, location, named !== undefined)];
 }
 

@@ -6,7 +6,7 @@ import { didYouMean } from "../../input/suggest.js";
 import { suiteFilesAt } from "../../input/suite-paths.js";
 import { readYamlFile } from "../../input/yaml/yaml-file.js";
 import type { Project } from "../../plan/config/project-config.js";
-import { type Demand, requireOneRun } from "../../plan/runs/accounting.js";
+import { type Requested, requireOneRun } from "../../plan/runs/accounting.js";
 import { missingToolchain } from "../../process/toolchain.js";
 import {
   planScenarios,
@@ -30,14 +30,14 @@ export function servicesOf(project: Project): Service[] {
 }
 
 /**
- * The planned cases of every service. `testFiles` take the place of the suites that the config lists, and `demandOn`
+ * The planned cases of every service. `testFiles` take the place of the suites that the config lists, and `howRequested`
  * says which files have to have a run.
  */
 export async function planServices(
   project: Project,
   selection: ScenarioSelection,
   testFiles: string[],
-  demandOn: (path: string) => Demand | undefined,
+  howRequested: (path: string) => Requested | undefined,
 ): Promise<ServicePlan[]> {
   const services = servicesOf(project);
   const given = [...new Set(testFiles.map((path) => resolve(path)))].map((path) => readSuite(relative(".", path)));
@@ -52,8 +52,8 @@ export async function planServices(
     plans.push(plan);
     for (const { file, outlines } of suites) {
       const runs = outlines.flatMap(({ suite, name }) => plan.selected.get(`${suite}/${name}`) ?? []);
-      const demand = demandOn(file.path);
-      if (demand) requireOneRun(file.path, demand, runs);
+      const requested = howRequested(file.path);
+      if (requested) requireOneRun(file.path, requested, runs);
     }
   }
   return plans;

@@ -1,5 +1,11 @@
 // The runs of a service: each scenario, on each side, on each transport.
-import { leftOutText, NO_TRANSPORT, type PlanEntry, type TransportChoice } from "../../../plan/runs/accounting.js";
+import {
+  leftOutText,
+  NO_TRANSPORT,
+  type PlanEntry,
+  type Skip,
+  type TransportChoice,
+} from "../../../plan/runs/accounting.js";
 import type { RunFilter } from "../../../plan/runs/filter.js";
 import type { Recipe } from "../../../process/recipe.js";
 import type { CaseRecord, RunRecord, UserNormaliser } from "../../../recording/records.js";
@@ -45,8 +51,6 @@ export interface ScenarioPlan {
   plays: Map<RunRecord, { scenario: Scenario; side?: Recipe }>;
 }
 
-type Skip = Pick<RunRecord, "skipped" | "unsupported" | "required">;
-
 export function planScenarios(
   service: ServiceOutline,
   scenarios: WrittenScenario[],
@@ -76,7 +80,7 @@ export function planScenarios(
     const selected = all.flatMap((each) => (each.selected ? [each.run] : []));
     plan.selected.set(`${scenario.suite}/${scenario.name}`, selected);
     if (scenario.expectsNothing && !transports?.byFlag) requirePartner(selected);
-    // The filter meets every run, so that a pattern is not taken for a typo under `--transport`.
+    // The filter sees every run, so that a pattern is not taken for a typo under `--transport`.
     const kept = all.filter(({ run, selected }) => (filter?.keeps(record.name, run.name) ?? true) && selected);
     if (kept.length === 0) continue;
     const narrowed = kept.length < all.length || sides.some(({ absence }) => absence) || undefined;

@@ -3,20 +3,20 @@ import { Codec, Protocol, StreamType } from "../../gen/connectrpc/conformance/v1
 import { type TestCase, type TestSuite, TestSuite_TestMode } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import { Axis } from "../../gen/rpcparity/v1/case_pb.js";
 import { Level } from "../../gen/rpcparity/v1/wire_pb.js";
-import { hasRawResponse } from "./raw-response.js";
+import { hasRawResponse } from "./script.js";
 
 /** `path` leads from the suite or case to the field at fault. */
-export type Rule = readonly [broken: boolean, path: readonly string[], message: string];
+export type Constraint = readonly [broken: boolean, path: readonly string[], message: string];
 
 function isOnly<Value>(list: readonly Value[], value: Value): boolean {
   return list.length === 1 && list[0] === value;
 }
 
-function axesRule(axes: readonly Axis[]): Rule {
+function axesConstraint(axes: readonly Axis[]): Constraint {
   return [axes.includes(Axis.NONE) && axes.length > 1, ["axes"], '"none" cannot stand beside other axes.'];
 }
 
-export function suiteRules(suite: TestSuite): Rule[] {
+export function suiteConstraints(suite: TestSuite): Constraint[] {
   const beyondConnect = !isOnly(suite.relevantProtocols, Protocol.CONNECT);
   const connectOnly = "needs relevantProtocols: [PROTOCOL_CONNECT].";
   return [
@@ -28,11 +28,11 @@ export function suiteRules(suite: TestSuite): Rule[] {
     ],
     [suite.reliesOnConnectGet && beyondConnect, ["reliesOnConnectGet"], `reliesOnConnectGet ${connectOnly}`],
     [suite.connectVersionMode !== 0 && beyondConnect, ["connectVersionMode"], `connectVersionMode ${connectOnly}`],
-    axesRule(suite.axes),
+    axesConstraint(suite.axes),
   ];
 }
 
-export function caseRules(testCase: TestCase, { mode, relevantCodecs, level }: TestSuite): Rule[] {
+export function caseConstraints(testCase: TestCase, { mode, relevantCodecs, level }: TestSuite): Constraint[] {
   const { request, expandRequests } = testCase;
   const rawResponse = hasRawResponse(testCase);
   const messages = ["request", "requestMessages"];
@@ -69,6 +69,6 @@ export function caseRules(testCase: TestCase, { mode, relevantCodecs, level }: T
       ["expandRequests"],
       "expandRequests has more entries than there are requestMessages.",
     ],
-    axesRule(testCase.axes),
+    axesConstraint(testCase.axes),
   ];
 }
