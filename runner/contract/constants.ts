@@ -25,3 +25,6 @@ export const EXPECT_HEADERS = {
 
 /** The common name in the certificate that clients present. */
 export const CLIENT_CERT_NAME = "Conformance Client";
+
+/** The longest delay that a timer takes. A longer one would fire at once. */
+export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;

@@ -1,4 +1,5 @@
 import type { Registry } from "@bufbuild/protobuf";
+import { LONGEST_TIMER_MS } from "../contract/constants.js";
 import type { UserNormaliser } from "../recording/records.js";
 import { type BuiltInTransportName, builtInTransports } from "../subjects/service/observe/built-in-transports.js";
 import type { Stage } from "../subjects/service/observe/play.js";
@@ -48,7 +49,6 @@ const OPTION_NAMES: Record<keyof ParityOptions, true> = {
 };
 
 const NORMALISER_KINDS = ["mask", "id", "header", "attribute", "label", "metric", "text"];
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Test runners strip types without checking them, and a misspelt option would quietly check less. */
 export function checkOptions<Context>(options: ParityOptions<Context>): void {

@@ -1,4 +1,4 @@
-import type { Report } from "./report.js";
+import type { CallReport } from "./report.js";
 
 const TICK_MS = 10;
 
@@ -7,7 +7,7 @@ const TICK_MS = 10;
  *
  * That two things were read together proves nothing: this process may have been kept from running. So each arrival
  * also notes the last moment at which the sockets were polled and it had not come. Load only makes that moment
- * earlier, and so cannot make a fault up. Where it may have hidden one, the report says so.
+ * earlier, and so cannot cause a false fault. Where it may have hidden one, the report says so.
  */
 export class Arrivals {
   private readonly seen: { absentAt: number; presentAt: number }[] = [];
@@ -16,7 +16,7 @@ export class Arrivals {
   /** The tick before the last: the event loop has polled since. */
   private polledAfter = Number.NEGATIVE_INFINITY;
 
-  constructor(private readonly report: Report) {}
+  constructor(private readonly report: CallReport) {}
 
   get count(): number {
     return this.seen.length;

@@ -2,7 +2,7 @@ import { type BodyScript, type Cut, CutKind } from "../gen/rpcparity/v1/wire_pb.
 import { encodeEnvelope, FLAG_COMPRESSED } from "../wire/envelope.js";
 import { CONNECT_UNARY, type Dialect } from "../wire/protocols/dialect.js";
 import { encodeText } from "../wire/protocols/grpc-web/text.js";
-import type { Channel } from "./channel.js";
+import type { Exchange } from "./exchange.js";
 
 /** The bytes that stand for one message in a body. */
 export function frameMessage(
@@ -25,14 +25,14 @@ export class BodyWriter {
 
   /** `text` sends base64, padded at every flush. */
   constructor(
-    private readonly channel: Channel,
+    private readonly exchange: Exchange,
     private readonly script: BodyScript | undefined,
     private readonly text = false,
   ) {}
 
   /** Resolves once the transport has room for more. */
   async write(message: Buffer): Promise<void> {
-    const { over, output } = this.channel;
+    const { over, output } = this.exchange;
     if (this.isCut || over.tripped) return;
     if (this.script) await this.writeScripted(message, this.script);
     else if (!output.write(this.encode(message))) await over.until((done) => output.once("drain", done));
@@ -40,7 +40,7 @@ export class BodyWriter {
 
   /** Resolves once everything written has been given to the socket. */
   async flush(): Promise<void> {
-    const { over, output } = this.channel;
+    const { over, output } = this.exchange;
     if (output.writableFinished) return;
     await over.until((done) => (output.writableEnded ? output.once("finish", done) : output.write("", done)));
   }
@@ -49,25 +49,25 @@ export class BodyWriter {
     if (this.script) {
       if (last) await this.write(last);
       if (this.script.cut) await this.cut(this.script.cut);
-      else if (!this.channel.over.tripped) this.channel.end();
-    } else if (!this.channel.over.tripped) {
-      this.channel.end(last && this.encode(last));
+      else if (!this.exchange.over.tripped) this.exchange.end();
+    } else if (!this.exchange.over.tripped) {
+      this.exchange.end(last && this.encode(last));
     }
   }
 
   async cut({ kind, http2Code, delayMs }: Cut): Promise<void> {
     if (this.isCut) return;
-    if (delayMs > 0) await this.channel.over.sleep(delayMs);
-    if (this.channel.over.tripped) return;
+    if (delayMs > 0) await this.exchange.over.sleep(delayMs);
+    if (this.exchange.over.tripped) return;
     this.isCut = true;
-    if (kind === CutKind.RESET) this.channel.reset(http2Code);
-    else if (kind === CutKind.DISCONNECT) await this.channel.disconnect(undefined);
-    else if (kind === CutKind.GOAWAY) await this.channel.disconnect(http2Code);
-    else this.channel.end();
+    if (kind === CutKind.RESET) this.exchange.reset(http2Code);
+    else if (kind === CutKind.DISCONNECT) await this.exchange.disconnect(undefined);
+    else if (kind === CutKind.GOAWAY) await this.exchange.disconnect(http2Code);
+    else this.exchange.end();
   }
 
   private async writeScripted(message: Buffer, { cut, pieceSizes, pieceDelayMs }: BodyScript): Promise<void> {
-    const { over, output } = this.channel;
+    const { over, output } = this.exchange;
     const counted = cut !== undefined && this.messages++ >= cut.afterMessages;
     const sent = counted ? message.subarray(0, cut.afterBytes - this.bytesTowardCut) : message;
     if (counted) this.bytesTowardCut += sent.length;

@@ -1,8 +1,7 @@
-/** The longest delay that a timer takes. A longer one would fire at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from "../contract/constants.js";
 
 export function startTimer(ms: number, action: () => void): NodeJS.Timeout {
-  return setTimeout(action, Math.min(ms, MAX_TIMER_MS));
+  return setTimeout(action, Math.min(ms, LONGEST_TIMER_MS));
 }
 
 /** Something that happens once and ends every wait. It costs far less than an AbortSignal. */

@@ -1,5 +1,5 @@
 import type { MessageContents, RawHTTPResponse } from "../gen/connectrpc/conformance/v1/service_pb.js";
-import { COMPRESSION_NAMES, loadCompressor } from "../wire/compression/index.js";
+import { COMPRESSION_BY_NUMBER, loadCompressor } from "../wire/compression/index.js";
 import { encodeEnvelope } from "../wire/envelope.js";
 
 export async function rawContents(contents: MessageContents | undefined): Promise<Buffer> {
@@ -9,7 +9,7 @@ export async function rawContents(contents: MessageContents | undefined): Promis
     data.case === "text"
       ? Buffer.from(data.value)
       : Buffer.from(data.case === "binary" ? data.value : data.value.value);
-  const compressor = await loadCompressor(COMPRESSION_NAMES[compression] ?? "identity");
+  const compressor = await loadCompressor(COMPRESSION_BY_NUMBER[compression] ?? "identity");
   return compressor?.compress(bytes) ?? bytes;
 }
 

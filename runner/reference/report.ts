@@ -12,7 +12,7 @@ import type { Fields } from "../wire/fields.js";
 const MAX_COMPLAINTS_PER_CHECK = 10;
 
 /** What a reference side has noticed on the wire during one call. */
-export class Report {
+export class CallReport {
   readonly complaints: WireComplaint[] = [];
   readonly trace: Trace | undefined;
   /** See rpcparity.v1.WireReport. */

@@ -6,14 +6,15 @@ import {
   toBinary,
   toJsonString,
 } from "@bufbuild/protobuf";
+import { CODEC_NAMES } from "../contract/encodings.js";
 import { conformanceRegistry } from "../contract/registry.js";
 import { Code } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { Violation } from "./status.js";
 
 export type CodecName = "proto" | "json";
 
-/** Indexed by the numbers of the Codec enum. */
-export const CODEC_NAMES: readonly CodecName[] = ["proto", "proto", "json"];
+/** Indexed by the numbers of the Codec enum, whose 0 means proto. */
+export const CODEC_BY_NUMBER: readonly CodecName[] = ["proto", ...CODEC_NAMES];
 
 const JSON_OPTIONS = { registry: conformanceRegistry };
 

@@ -53,13 +53,8 @@ export function listOfFields(fields: Fields): NamedValues[] {
 }
 
 /** The elements of a comma-separated field, over all its lines. */
-export function listElements(values: readonly string[] = []): string[] {
-  return values.length === 0
-    ? []
-    : values
-        .join()
-        .split(",")
-        .map((element) => element.trim());
+export function listElements(values: readonly string[]): string[] {
+  return values.flatMap((line) => line.split(",")).map((element) => element.trim());
 }
 
 export function isToken(name: string): boolean {

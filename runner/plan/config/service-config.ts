@@ -1,10 +1,10 @@
 // The keys of rpc-parity.yaml that describe a user's own service.
+
 import * as z from "zod";
+import { LONGEST_TIMER_MS } from "../../contract/constants.js";
 import { knownVariables, recipeShape } from "../../process/recipe-schema.js";
 import type { UserNormaliser } from "../../recording/records.js";
 import { transportsSchema } from "./transport-names.js";
-
-export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
 export const milliseconds = z.int().min(1).max(LONGEST_TIMER_MS);
 export const reasonSchema = z.string().trim().min(1, "say why").describe("Why. Reports list it.");

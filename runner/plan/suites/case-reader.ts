@@ -1,8 +1,8 @@
 import type { DescMessage, DescMethod } from "@bufbuild/protobuf";
 import { SERVER_RECEIVE_LIMIT } from "../../contract/constants.js";
+import { DEFAULT_METHODS } from "../../contract/methods.js";
 import { conformanceRegistry as registry } from "../../contract/registry.js";
 import { ClientCompatRequestSchema } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
-import { StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { ConformanceService } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { type TestCase, TestCaseSchema, type TestSuite } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import { Level } from "../../gen/rpcparity/v1/wire_pb.js";
@@ -15,14 +15,6 @@ import { type Constraint, caseConstraints } from "./constraints.js";
 import { effectConstraints } from "./effects.js";
 import { resize } from "./padding.js";
 import { nestRequest, rewriteField } from "./shorthand.js";
-
-const DEFAULT_METHODS: Partial<Record<StreamType, DescMethod>> = {
-  [StreamType.UNARY]: ConformanceService.method.unary,
-  [StreamType.CLIENT_STREAM]: ConformanceService.method.clientStream,
-  [StreamType.SERVER_STREAM]: ConformanceService.method.serverStream,
-  [StreamType.HALF_DUPLEX_BIDI_STREAM]: ConformanceService.method.bidiStream,
-  [StreamType.FULL_DUPLEX_BIDI_STREAM]: ConformanceService.method.bidiStream,
-};
 
 export function enforce(file: YamlFile, node: YamlNode, schema: DescMessage, constraints: readonly Constraint[]): void {
   const broken = constraints.find(([isBroken]) => isBroken);

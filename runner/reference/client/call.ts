@@ -1,5 +1,6 @@
 // One attempt at a call: the sequence of sends, reads, pauses and cancels that the request asks for.
 import { create } from "@bufbuild/protobuf";
+import { givesOneReply, takesOneRequest } from "../../contract/methods.js";
 import { waitOutStall } from "../../contract/running-time.js";
 import {
   type ClientResponseResult,
@@ -13,21 +14,20 @@ import { CallFailure, type Status, Violation } from "../../wire/status.js";
 import type { Frame } from "../body-reader.js";
 import { BodyWriter } from "../body-writer.js";
 import { startTimer } from "../latch.js";
-import { givesOneReply, takesOneRequest } from "../methods.js";
-import { Report } from "../report.js";
+import { CallReport } from "../report.js";
 import { CANCELLED, type ClientExchange } from "./exchange.js";
-import { Expectations } from "./expectations.js";
-import type { Plan } from "./plan.js";
-import { Response } from "./response.js";
+import type { RequestPlan } from "./plan.js";
+import { ResponseReader } from "./response.js";
+import { ClientScriptChecks } from "./script-checks.js";
 
 const DEADLINE_PASSED = new CallFailure(Code.DEADLINE_EXCEEDED, "the deadline passed at the client");
 
 export class Call {
-  private readonly report: Report;
+  private readonly report: CallReport;
   private readonly writer: BodyWriter;
-  private readonly response: Response;
+  private readonly response: ResponseReader;
   private readonly replies: AsyncGenerator<Frame, Status | undefined>;
-  private readonly expectations: Expectations;
+  private readonly scriptChecks: ClientScriptChecks;
   private readonly payloads: ConformancePayload[] = [];
   private readonly timers: NodeJS.Timeout[] = [];
   private readonly startedAt = performance.now();
@@ -36,14 +36,14 @@ export class Call {
   private status: Status | undefined;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: RequestPlan,
     private readonly exchange: ClientExchange,
   ) {
-    this.report = new Report(plan.request.trace);
+    this.report = new CallReport(plan.request.trace);
     this.writer = new BodyWriter(exchange, plan.request.clientScript?.body);
-    this.response = new Response(plan, exchange, this.report);
+    this.response = new ResponseReader(plan, exchange, this.report);
     this.replies = this.response.replies();
-    this.expectations = new Expectations(plan, exchange, this.report);
+    this.scriptChecks = new ClientScriptChecks(plan, exchange, this.report);
   }
 
   async run(): Promise<ClientResponseResult> {
@@ -62,7 +62,7 @@ export class Call {
       this.fail(error);
     } finally {
       for (const timer of this.timers) clearTimeout(timer);
-      this.expectations.conclude();
+      this.scriptChecks.conclude();
       this.exchange.release(this.ended && !this.status);
     }
     return this.result();
@@ -152,7 +152,7 @@ export class Call {
   private record(frame: Frame): void {
     const { codec, method } = this.plan;
     this.report.trace?.message("<", codec, method.output, frame.data, frame.compressed);
-    this.expectations.noteReply(frame);
+    this.scriptChecks.noteReply(frame);
     if (this.payloads.length > 0 && givesOneReply(method)) throw wrongCount("a second reply");
     const reply = decodeMessage(codec, method.output, frame.data) as { payload?: ConformancePayload };
     this.payloads.push(reply.payload ?? create(ConformancePayloadSchema));

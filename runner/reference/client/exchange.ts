@@ -2,7 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Fields } from "../../wire/fields.js";
 import { CallFailure } from "../../wire/status.js";
-import { Channel } from "../channel.js";
+import { Exchange } from "../exchange.js";
 
 export interface ResponseHead {
   readonly status: number;
@@ -18,7 +18,7 @@ export function connectionFailure(error?: NodeJS.ErrnoException): CallFailure {
 }
 
 /** The client's side of one HTTP exchange. It is over once the response has ended or broken off. */
-export abstract class ClientExchange extends Channel {
+export abstract class ClientExchange extends Exchange {
   /** Resolves to undefined if the exchange fails first. The inbox then holds the failure. */
   readonly head: Promise<ResponseHead | undefined>;
   /** A kept connection turned out to be dead, so the failure says nothing about this call. */

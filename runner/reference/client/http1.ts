@@ -2,11 +2,11 @@ import http from "node:http";
 import https from "node:https";
 import type { Socket } from "node:net";
 import { fieldsOfRaw } from "../../wire/fields.js";
-import { http1Headers } from "../channel.js";
+import { http1Headers } from "../exchange.js";
 import { MAX_HEADER_BYTES } from "../limits.js";
 import { CANCELLED, ClientExchange, connectionFailure } from "./exchange.js";
 import { IDLE_MS, type Origin } from "./origin.js";
-import type { Plan } from "./plan.js";
+import type { RequestPlan } from "./plan.js";
 
 /** One for cleartext and one for each TLS set-up, since an agent does not tell secure contexts apart. */
 const agents = new Map<Origin["secureContext"], http.Agent>();
@@ -23,7 +23,7 @@ function sharedAgent(origin: Origin): http.Agent {
 }
 
 /** Resolves once the connection is up or has failed. */
-export async function openHttp1(origin: Origin, plan: Plan, ownConnection: boolean): Promise<ClientExchange> {
+export async function openHttp1(origin: Origin, plan: RequestPlan, ownConnection: boolean): Promise<ClientExchange> {
   const { verb, path, fields, body } = plan;
   const headers = http1Headers(fields);
   if (!fields.has("host")) headers.unshift("host", origin.authority);

@@ -1,7 +1,7 @@
 import http2 from "node:http2";
 import net from "node:net";
 import tls from "node:tls";
-import { afterPendingWrites } from "../channel.js";
+import { afterPendingWrites } from "../exchange.js";
 import { CONNECTION_WINDOW_BYTES, HTTP2_OPTIONS } from "../limits.js";
 import { LongHeaderFilter } from "./long-headers.js";
 import { IDLE_MS, type Origin } from "./origin.js";
@@ -33,7 +33,7 @@ export function leaseConnection(origin: Origin, bytes: number): Connection {
   return connection.take(bytes);
 }
 
-/** A new connection for one call, with HTTP/2's small default windows, so that a stalled reader is soon felt. */
+/** A new connection for one call, with HTTP/2's small default windows, so that a read stall soon blocks the server. */
 export function ownConnection(origin: Origin, bytes: number, longHeaders: boolean): Connection {
   const connection = new Connection(origin, longHeaders ? "filtered" : "own", () => {}).take(bytes);
   connection.retire();
@@ -123,7 +123,7 @@ export class Connection {
 
   /**
    * At some faults of the server, such as a broken header block, Node stops reading and tells nobody. It then also
-   * leaves a PING unsent, which gives it away. One PING for each silence, because gRPC servers punish more.
+   * leaves a PING unsent, which shows the fault. One PING for each silence, because gRPC servers punish more.
    */
   private probe(): void {
     // A large upload may have filled the socket, which holds up a PING too.

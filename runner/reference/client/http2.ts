@@ -1,15 +1,15 @@
 import http2 from "node:http2";
 import { setTimeout as sleep } from "node:timers/promises";
+import { takesOneRequest } from "../../contract/methods.js";
 import { Protocol } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { CutKind } from "../../gen/rpcparity/v1/wire_pb.js";
 import { type Fields, fieldsOfRaw } from "../../wire/fields.js";
 import { type CallFailure, statusOfReset } from "../../wire/status.js";
-import { dropHttp2, http2Headers } from "../channel.js";
-import { takesOneRequest } from "../methods.js";
+import { dropHttp2, http2Headers } from "../exchange.js";
 import { CANCELLED, ClientExchange, connectionFailure } from "./exchange.js";
 import { type Connection, leaseConnection, ownConnection } from "./http2-pool.js";
 import type { Origin } from "./origin.js";
-import { type Plan, responseDefinitionOf } from "./plan.js";
+import { type RequestPlan, responseDefinitionOf } from "./plan.js";
 
 const { NGHTTP2_CANCEL, NGHTTP2_FLAG_END_STREAM, NGHTTP2_REFUSED_STREAM } = http2.constants;
 /** gRPC suggests this limit to servers, and some drop the whole connection past it. */
@@ -17,8 +17,8 @@ const RISKY_HEADER_BYTES = 8 * 1024;
 const NEVER_SHARED_BYTES = 2 ** 32;
 
 /** Resolves once the connection is up. Throws CallFailure if it cannot be made. */
-export async function openHttp2(origin: Origin, plan: Plan, own: boolean): Promise<ClientExchange> {
-  const bytes = weigh(plan);
+export async function openHttp2(origin: Origin, plan: RequestPlan, own: boolean): Promise<ClientExchange> {
+  const bytes = requestBytes(plan);
   const longHeaders = mayGetLongHeaders(plan, bytes);
   const connection = own || longHeaders ? ownConnection(origin, bytes, longHeaders) : leaseConnection(origin, bytes);
   const shared = connection.uses > 1;
@@ -34,14 +34,14 @@ export async function openHttp2(origin: Origin, plan: Plan, own: boolean): Promi
   throw connectionFailure(connection.error);
 }
 
-function weigh({ path, fields, body = [] }: Plan): number {
+function requestBytes({ path, fields, body = [] }: RequestPlan): number {
   let headerBytes = path.length;
   for (const [name, values] of fields) for (const value of values) headerBytes += name.length + value.length + 32;
   return headerBytes > RISKY_HEADER_BYTES ? NEVER_SHARED_BYTES : body.reduce((sum, { length }) => sum + length, 0);
 }
 
 /** The response is scripted with much metadata, or with an error that gRPC's trailers must hold beside a large echo. */
-function mayGetLongHeaders(plan: Plan, bytes: number): boolean {
+function mayGetLongHeaders(plan: RequestPlan, bytes: number): boolean {
   if (bytes <= RISKY_HEADER_BYTES && plan.messages.every(({ length }) => length <= RISKY_HEADER_BYTES)) return false;
   const definition = responseDefinitionOf(plan);
   if (!definition) return false;
@@ -63,7 +63,7 @@ class Http2Exchange extends ClientExchange {
 
   constructor(
     private readonly connection: Connection,
-    { verb, path, fields, body, method, request }: Plan,
+    { verb, path, fields, body, method, request }: RequestPlan,
     private readonly bytes: number,
     private readonly shared: boolean,
   ) {

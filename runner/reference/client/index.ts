@@ -7,14 +7,14 @@ import { Call } from "./call.js";
 import { openHttp1 } from "./http1.js";
 import { openHttp2 } from "./http2.js";
 import { originOf } from "./origin.js";
-import { type Plan, planCall } from "./plan.js";
+import { planRequest, type RequestPlan } from "./plan.js";
 
 /** The reference client. Its calls share connections, none of which keeps the process alive once idle. */
 export const invokeReference: Invoke = async (request) => {
   const open = request.httpVersion === HTTPVersion.HTTP_VERSION_2 ? openHttp2 : openHttp1;
   await awaitTurn();
   try {
-    const plan = await planCall(request);
+    const plan = await planRequest(request);
     const origin = await originOf(request);
     const exchange = await open(origin, plan, needsOwnConnection(plan));
     const result = await new Call(plan, exchange).run();
@@ -26,7 +26,11 @@ export const invokeReference: Invoke = async (request) => {
   }
 };
 
-function needsOwnConnection({ request: { clientScript, readStall, requestHeaders }, fields, messages }: Plan): boolean {
+function needsOwnConnection({
+  request: { clientScript, readStall, requestHeaders },
+  fields,
+  messages,
+}: RequestPlan): boolean {
   const scripted = clientScript?.ownConnection || clientScript?.body?.cut || clientScript?.certificate;
   // Some servers lose the whole connection while refusing a message, which would fail other calls.
   const oversized = messages.some((message) => message.length > SERVER_RECEIVE_LIMIT);

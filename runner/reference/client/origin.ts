@@ -1,4 +1,5 @@
 import { createSecureContext, type SecureContext } from "node:tls";
+import type { Credentials } from "../../contract/certificates.js";
 import type { ClientCompatRequest } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
 import { ClientCertificate } from "../../gen/rpcparity/v1/wire_pb.js";
 import { TLS_CURVES } from "../limits.js";
@@ -15,12 +16,7 @@ export interface Origin {
   readonly secureContext: SecureContext | undefined;
 }
 
-interface Credentials {
-  cert: Uint8Array;
-  key: Uint8Array;
-}
-
-/** By their PEM text. A run has a handful, and each takes milliseconds to make. */
+/** By their PEM text. A command has a handful, and each takes milliseconds to make. */
 const contexts = new Map<string, { id: number; context: SecureContext }>();
 let wrongCredentials: Promise<Credentials> | undefined;
 

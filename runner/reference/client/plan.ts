@@ -1,8 +1,10 @@
 // Turns a request from the runner into the HTTP request to send.
+
 import type { DescMethod } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
+import { DEFAULT_METHODS, methodAt, takesOneRequest } from "../../contract/methods.js";
 import type { ClientCompatRequest } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";
-import { HTTPVersion, Protocol, StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
+import { HTTPVersion, Protocol } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import {
   ConformanceService,
   type RawHTTPRequest,
@@ -10,8 +12,8 @@ import {
   type UnaryResponseDefinition,
 } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { packedTypeName } from "../../wire/any.js";
-import { CODEC_NAMES, type CodecName, decodeMessage, encodeMessage } from "../../wire/codec.js";
-import { COMPRESSION_NAMES, loadCompressor } from "../../wire/compression/index.js";
+import { CODEC_BY_NUMBER, type CodecName, decodeMessage, encodeMessage } from "../../wire/codec.js";
+import { COMPRESSION_BY_NUMBER, loadCompressor } from "../../wire/compression/index.js";
 import { type Fields, fieldsOfList } from "../../wire/fields.js";
 import { encodeQuery } from "../../wire/protocols/connect/query.js";
 import {
@@ -23,9 +25,8 @@ import {
   GRPC_WEB,
 } from "../../wire/protocols/dialect.js";
 import { frameMessage } from "../body-writer.js";
-import { methodAt, takesOneRequest } from "../methods.js";
 import { rawBody, rawContents } from "../raw-body.js";
-import { remembered } from "./remembered.js";
+import { cached } from "./message-cache.js";
 
 export interface HttpRequest {
   readonly verb: string;
@@ -45,24 +46,19 @@ interface CallShape {
   readonly messages: readonly Uint8Array[];
 }
 
-export interface Plan extends CallShape, HttpRequest {}
+export interface RequestPlan extends CallShape, HttpRequest {}
 
 type Definition = UnaryResponseDefinition | StreamResponseDefinition;
 
-const DEFAULT_METHODS: Readonly<Record<number, string>> = {
-  [StreamType.UNARY]: "Unary",
-  [StreamType.CLIENT_STREAM]: "ClientStream",
-  [StreamType.SERVER_STREAM]: "ServerStream",
-};
 const USER_AGENT = "rpc-parity-reference";
 
 /** Throws if the call cannot be made. */
-export async function planCall(request: ClientCompatRequest): Promise<Plan> {
+export async function planRequest(request: ClientCompatRequest): Promise<RequestPlan> {
   const { service = ConformanceService.typeName, rawRequest } = request;
-  const path = `/${service}/${request.method ?? DEFAULT_METHODS[request.streamType] ?? "BidiStream"}`;
+  const path = `/${service}/${request.method ?? DEFAULT_METHODS[request.streamType]?.name ?? "BidiStream"}`;
   const method = methodAt(path);
-  const codec = CODEC_NAMES[request.codec];
-  const compression = COMPRESSION_NAMES[request.compression];
+  const codec = CODEC_BY_NUMBER[request.codec];
+  const compression = COMPRESSION_BY_NUMBER[request.compression];
   if (!method) throw new Error(`there is no method ${path}`);
   if (!codec || !compression) throw new Error("the codec or the compression is not supported");
   if (request.httpVersion === HTTPVersion.HTTP_VERSION_3) throw new Error("HTTP/3 is not supported");
@@ -74,7 +70,7 @@ export async function planCall(request: ClientCompatRequest): Promise<Plan> {
 }
 
 /** What the first request tells the server to answer. */
-export function responseDefinitionOf({ request, method }: Plan): Definition | undefined {
+export function responseDefinitionOf({ request, method }: RequestPlan): Definition | undefined {
   const [first] = request.requestMessages;
   return (
     first &&
@@ -91,7 +87,7 @@ function encodeRequests(packed: readonly Any[], method: DescMethod, codec: Codec
       throw new Error(`${method.name} takes ${method.input.typeName}, and ${packedTypeName(typeUrl)} was given`);
     }
     if (codec === "proto") return value;
-    return remembered(typeUrl, value, () =>
+    return cached(typeUrl, value, () =>
       encodeMessage(codec, method.input, decodeMessage("proto", method.input, value)),
     );
   });
@@ -101,7 +97,7 @@ async function planRegular(shape: CallShape, path: string): Promise<HttpRequest>
   const { request, dialect, codec, compression, messages } = shape;
   const compressor = await loadCompressor(compression);
   const packer = compressor && {
-    compress: (message: Uint8Array) => remembered(compression, message, () => compressor.compress(message)),
+    compress: (message: Uint8Array) => cached(compression, message, () => compressor.compress(message)),
   };
   const body = messages.map((message) => frameMessage(dialect, packer, message));
   const get = request.useGetHttpMethod && dialect === CONNECT_UNARY;

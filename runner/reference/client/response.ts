@@ -2,7 +2,7 @@
 
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type Complain, quote } from "../../wire/checks.js";
-import { type Compressor, isKnownCompression, loadCompressor } from "../../wire/compression/index.js";
+import { isKnownCompression, loadCompressor } from "../../wire/compression/index.js";
 import { checkBinaryFields, type Fields, firstValue, listElements } from "../../wire/fields.js";
 import { parseErrorBody } from "../../wire/protocols/connect/status.js";
 import {
@@ -18,11 +18,11 @@ import { hasStatus, parseStatus } from "../../wire/protocols/grpc/status.js";
 import { CallFailure, type Status, statusOfHttp, Violation } from "../../wire/status.js";
 import { type Frame, FrameReader, readBareBody } from "../body-reader.js";
 import { MAX_BODY_BYTES } from "../limits.js";
-import type { Report } from "../report.js";
+import type { CallReport } from "../report.js";
 import type { ClientExchange, ResponseHead } from "./exchange.js";
-import type { Plan } from "./plan.js";
+import type { RequestPlan } from "./plan.js";
 
-export class Response {
+export class ResponseReader {
   head: ResponseHead | undefined;
   headers: Fields = new Map();
   trailers: Fields = new Map();
@@ -30,9 +30,9 @@ export class Response {
   private readonly limit: number;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: RequestPlan,
     private readonly exchange: ClientExchange,
-    private readonly report: Report,
+    private readonly report: CallReport,
   ) {
     this.limit = plan.request.messageReceiveLimit || MAX_BODY_BYTES;
   }
@@ -145,9 +145,7 @@ export class Response {
   /** Undefined if it cannot be read, which leaves the HTTP status to go by. */
   private async readErrorBody(head: ResponseHead, decompressed: boolean): Promise<Buffer | undefined> {
     try {
-      const compressor: Compressor | undefined = decompressed
-        ? await this.compressorOf(head, CONNECT_UNARY)
-        : undefined;
+      const compressor = decompressed ? await this.compressorOf(head, CONNECT_UNARY) : undefined;
       return (await readBareBody(this.exchange.inbox, { compressor, limit: MAX_BODY_BYTES })).data;
     } catch (error) {
       if (!(error instanceof CallFailure) || this.exchange.abortedWith) throw error;

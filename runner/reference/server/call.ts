@@ -1,34 +1,33 @@
 // One call as its handler sees it. Everything that passes through here goes into the journal.
-import { create, type DescMethod, type Message, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+
+import { create, type Message, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { ConformancePayloadSchema } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { InputEnd, type Journal } from "../../gen/rpcparity/v1/journal_pb.js";
 import { packBytes } from "../../wire/any.js";
-import { type CodecName, decodeMessage, encodeMessage } from "../../wire/codec.js";
+import { decodeMessage, encodeMessage } from "../../wire/codec.js";
 import type { Fields } from "../../wire/fields.js";
 import { messageOfQuery } from "../../wire/protocols/connect/query.js";
-import { CONNECT_UNARY, type Dialect } from "../../wire/protocols/dialect.js";
+import { CONNECT_UNARY } from "../../wire/protocols/dialect.js";
 import { CallFailure } from "../../wire/status.js";
 import { type BodyFormat, bareFrame, type Frame, FrameReader, readBareBody } from "../body-reader.js";
 import { Latch } from "../latch.js";
-import type { Report } from "../report.js";
+import type { CallReport } from "../report.js";
 import { CLIENT_GONE, type ServerExchange } from "./exchange.js";
-import type { Expectations } from "./expectations.js";
 import type { Responder } from "./responder.js";
+import type { Route } from "./route.js";
+import type { ServerScriptChecks } from "./script-checks.js";
 
-export interface CallContext {
+interface CallContext extends Route {
   readonly exchange: ServerExchange;
-  readonly method: DescMethod;
-  readonly dialect: Dialect;
-  readonly codec: CodecName;
   readonly body: BodyFormat;
   /** Set for GET. */
   readonly query: Fields | undefined;
   readonly responder: Responder;
   readonly journal: Journal;
-  readonly report: Report;
-  readonly expectations: Expectations | undefined;
+  readonly report: CallReport;
+  readonly scriptChecks: ServerScriptChecks | undefined;
 }
 
 export interface Received {
@@ -47,10 +46,10 @@ export class ServerCall {
   interruption: CallFailure | undefined;
 
   constructor(readonly context: CallContext) {
-    const { exchange, body, expectations } = context;
+    const { exchange, body, scriptChecks } = context;
     this.frames = new FrameReader(exchange.inbox, body);
     exchange.onChange = () => {
-      expectations?.noteChange();
+      scriptChecks?.noteChange();
       if (exchange.over.tripped) this.interrupt(CLIENT_GONE);
     };
     if (exchange.over.tripped) this.interrupt(CLIENT_GONE);
@@ -99,8 +98,8 @@ export class ServerCall {
   }
 
   async send(payload: MessageInitShape<typeof ConformancePayloadSchema>): Promise<void> {
-    const { method, codec, responder, journal, expectations } = this.context;
-    if (expectations) await this.holdIfDue();
+    const { method, codec, responder, journal, scriptChecks } = this.context;
+    if (scriptChecks) await this.holdIfDue();
     this.throwIfStopped();
     const message = encodeMessage(codec, method.output, create(method.output, { payload }));
     journal.responsesSent++;
@@ -109,8 +108,8 @@ export class ServerCall {
   }
 
   async holdIfDue(): Promise<void> {
-    const { expectations, journal } = this.context;
-    await expectations?.hold(journal.responsesSent, this.interrupted);
+    const { scriptChecks, journal } = this.context;
+    await scriptChecks?.hold(journal.responsesSent, this.interrupted);
   }
 
   throwIfStopped(): void {
@@ -128,9 +127,9 @@ export class ServerCall {
   }
 
   private decode(frame: Frame): Received {
-    const { method, codec, journal, report, expectations } = this.context;
+    const { method, codec, journal, report, scriptChecks } = this.context;
     report.trace?.message(">", codec, method.input, frame.data, frame.compressed);
-    expectations?.noteRequest(frame);
+    scriptChecks?.noteRequest(frame);
     const message = decodeMessage(codec, method.input, frame.data);
     const packed = packBytes(method.input.typeName, codec === "proto" ? frame.data : toBinary(method.input, message));
     journal.requests.push(packed);

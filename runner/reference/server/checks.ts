@@ -1,15 +1,17 @@
 // The checks on the head of a request.
+
 import { isUtf8 } from "node:buffer";
 import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";
 import { EXPECT_HEADERS } from "../../contract/constants.js";
 import { Protocol } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type CheckId, type Complain, quote } from "../../wire/checks.js";
-import { COMPRESSION_NAMES } from "../../wire/compression/index.js";
+import { CODEC_BY_NUMBER } from "../../wire/codec.js";
+import { COMPRESSION_BY_NUMBER } from "../../wire/compression/index.js";
 import { type Fields, firstValue, isToken, listElements } from "../../wire/fields.js";
 import { isBase64Query, QUERY_ORDER } from "../../wire/protocols/connect/query.js";
 import { CONNECT_VERSION_HEADER, type Dialect, GRPC } from "../../wire/protocols/dialect.js";
-import type { Report } from "../report.js";
+import type { CallReport } from "../report.js";
 import type { RequestHead } from "./exchange.js";
 import type { Declared } from "./request.js";
 
@@ -21,7 +23,7 @@ export function hasExpectations(fields: Fields): boolean {
   return EXPECT_NAMES.some((name) => fields.has(name));
 }
 
-export function checkRequest(head: RequestHead, declared: Declared, report: Report): void {
+export function checkRequest(head: RequestHead, declared: Declared, report: CallReport): void {
   const { fields } = head;
   const { type, query } = declared;
   const { complain } = report;
@@ -49,60 +51,33 @@ function checkExpected(
     if (expected !== undefined && actual !== expected)
       complain(check, `${what} is ${quote(actual)}, not ${quote(expected)}`);
   };
-  const expected = (name: string, meaning: (value: string) => string | undefined): string | undefined => {
-    const value = firstValue(fields, name);
-    const meant = value === undefined ? undefined : meaning(value);
-    if (meant === undefined) complain("request-expectations", `${name} is ${quote(value)}`);
-    return meant;
+  const checked = (name: string, meaning: string | undefined): string | undefined => {
+    if (meaning === undefined) complain("request-expectations", `${name} is ${quote(firstValue(fields, name))}`);
+    return meaning;
   };
-  const numbered = (names: readonly (string | undefined)[]) => (value: string) =>
-    /^[1-9]$/.test(value) ? names[Number(value)] : undefined;
-  const oneOf =
-    (...values: string[]) =>
-    (value: string) =>
-      values.find((one) => one === value);
+  const oneOf = (name: string, ...values: string[]): string | undefined => {
+    const value = firstValue(fields, name) ?? "";
+    return checked(name, values.includes(value) ? value : undefined);
+  };
+  const numbered = (name: string, meanings: readonly (string | undefined)[]): string | undefined => {
+    const value = firstValue(fields, name) ?? "";
+    return checked(name, /^[1-9]$/.test(value) ? meanings[Number(value)] : undefined);
+  };
   const { type, query, compression } = declared;
   // The codec is everything after the prefix, so parameters count as part of it.
   const parameters = query ? "" : (/;.*/.exec(firstValue(fields, "content-type") ?? "")?.[0] ?? "");
+  const protocol = type && PROTOCOL_NAMES[type.dialect.protocol];
+  const compressionCheck = query && compression === "identity" ? "connect-get-uncompressed" : "request-compression";
   const names = EXPECT_HEADERS;
+  const expectedName = firstValue(fields, names.clientCert) ?? "";
 
-  compare(
-    "request-http-version",
-    "the HTTP version",
-    String(httpVersion),
-    expected(names.httpVersion, oneOf("1", "2", "3")),
-  );
-  compare("request-method", "the HTTP method", verb, expected(names.httpMethod, oneOf("GET", "POST")));
-  compare(
-    "request-protocol",
-    "the protocol",
-    type && PROTOCOL_NAMES[type.dialect.protocol],
-    expected(names.protocol, numbered(PROTOCOL_NAMES)),
-  );
-  compare(
-    "request-codec",
-    "the codec",
-    type && type.codec + parameters,
-    expected(names.codec, numbered([undefined, "proto", "json"])),
-  );
-  compare(
-    query && compression === "identity" ? "connect-get-uncompressed" : "request-compression",
-    "the compression",
-    compression,
-    expected(names.compression, numbered(COMPRESSION_NAMES)),
-  );
-  compare(
-    "request-tls",
-    "the use of TLS",
-    String(socket instanceof TLSSocket),
-    expected(names.tls, oneOf("true", "false")),
-  );
-  compare(
-    "request-client-cert",
-    "the name in the client certificate",
-    clientName(socket),
-    firstValue(fields, names.clientCert) ?? "",
-  );
+  compare("request-http-version", "the HTTP version", String(httpVersion), oneOf(names.httpVersion, "1", "2", "3"));
+  compare("request-method", "the HTTP method", verb, oneOf(names.httpMethod, "GET", "POST"));
+  compare("request-protocol", "the protocol", protocol, numbered(names.protocol, PROTOCOL_NAMES));
+  compare("request-codec", "the codec", type && type.codec + parameters, numbered(names.codec, CODEC_BY_NUMBER));
+  compare(compressionCheck, "the compression", compression, numbered(names.compression, COMPRESSION_BY_NUMBER));
+  compare("request-tls", "the use of TLS", String(socket instanceof TLSSocket), oneOf(names.tls, "true", "false"));
+  compare("request-client-cert", "the name in the client certificate", clientName(socket), expectedName);
 }
 
 /** Reading a certificate is slow, and a connection has only the one. */
@@ -120,7 +95,7 @@ function checkSingle(fields: Fields, names: readonly string[], complain: Complai
   }
 }
 
-function checkTimeout(dialect: Dialect, value: string | undefined, report: Report): void {
+function checkTimeout(dialect: Dialect, value: string | undefined, report: CallReport): void {
   if (value === undefined || dialect.parseTimeout(value) !== undefined) return;
   // connectconformance looks at the size of the number, and not at how it is written.
   const tidy = dialect.parseTimeout(value.replace(/^\+?0*(?=\d)/, "")) !== undefined;

@@ -3,7 +3,7 @@ import type { Writable } from "node:stream";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Fields } from "../../wire/fields.js";
 import { CallFailure } from "../../wire/status.js";
-import { Channel } from "../channel.js";
+import { Exchange } from "../exchange.js";
 
 export interface RequestHead {
   readonly httpVersion: 1 | 2;
@@ -14,8 +14,11 @@ export interface RequestHead {
   readonly socket: Socket;
 }
 
+/** What follows the response headers. A response that will be reset counts as "trailers". */
+export type AfterHeaders = "nothing" | "body" | "trailers";
+
 /** The server's side of one HTTP exchange. It is over once the client has gone. */
-export abstract class ServerExchange extends Channel {
+export abstract class ServerExchange extends Exchange {
   /** The HTTP trailers for `end` to send. */
   outgoingTrailers: Fields | undefined;
   /** The code with which an HTTP/2 client reset the stream. */
@@ -30,8 +33,8 @@ export abstract class ServerExchange extends Channel {
     super(output);
   }
 
-  /** Sends the status and headers. `more` says what follows them: trailers also cover a reset. */
-  abstract respond(status: number, fields: Fields, more: "nothing" | "body" | "trailers"): void;
+  /** Sends the status and headers. */
+  abstract respond(status: number, fields: Fields, more: AfterHeaders): void;
 
   /** Makes sure that the headers leave without waiting for the body. */
   flushHead(): void {}

@@ -2,6 +2,7 @@
 import { create, toBinary } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
 import { REPEAT_HEADER } from "../../contract/constants.js";
+import { givesOneReply, takesOneRequest } from "../../contract/methods.js";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import {
   type BidiStreamRequest,
@@ -15,7 +16,6 @@ import {
 import { packBytes } from "../../wire/any.js";
 import { fieldsOfList, firstValue, listOfFields } from "../../wire/fields.js";
 import { CallFailure } from "../../wire/status.js";
-import { givesOneReply, takesOneRequest } from "../methods.js";
 import type { Received, ServerCall } from "./call.js";
 
 /** Runs a call to its end. Throws CallFailure with any status but OK. */

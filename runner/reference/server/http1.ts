@@ -3,9 +3,9 @@ import https from "node:https";
 import type { Server } from "node:net";
 import type { TlsOptions } from "node:tls";
 import { type Fields, fieldsOfRaw } from "../../wire/fields.js";
-import { http1Headers } from "../channel.js";
+import { http1Headers } from "../exchange.js";
 import { MAX_HEADER_BYTES } from "../limits.js";
-import { ServerExchange } from "./exchange.js";
+import { type AfterHeaders, ServerExchange } from "./exchange.js";
 
 export function createHttp1Server(tls: TlsOptions | undefined, serve: (exchange: ServerExchange) => void): Server {
   // No timeouts: closing an idle connection would race with a client that is about to use it.
@@ -37,7 +37,7 @@ class Http1Exchange extends ServerExchange {
     response.on("close", () => this.clientGone());
   }
 
-  respond(status: number, fields: Fields, more: "nothing" | "body" | "trailers"): void {
+  respond(status: number, fields: Fields, more: AfterHeaders): void {
     const headers = http1Headers(fields);
     if (more === "nothing" && !fields.has("content-length")) headers.push("content-length", "0");
     this.response.writeHead(status, headers);

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { TlsOptions } from "node:tls";
 import { type Fields, fieldsOfRaw } from "../../wire/fields.js";
-import { dropHttp2, http2Headers } from "../channel.js";
+import { dropHttp2, http2Headers } from "../exchange.js";
 import { CONNECTION_WINDOW_BYTES, HTTP2_OPTIONS } from "../limits.js";
-import { ServerExchange } from "./exchange.js";
+import { type AfterHeaders, ServerExchange } from "./exchange.js";
 
 /** How long a script that breaks a connection waits for the other calls on it. */
 const QUIET_WAIT_MS = 3000;
@@ -64,7 +64,7 @@ export class Http2Exchange extends ServerExchange {
     stream.on("error", gone).on("close", gone);
   }
 
-  respond(status: number, fields: Fields, more: "nothing" | "body" | "trailers"): void {
+  respond(status: number, fields: Fields, more: AfterHeaders): void {
     if (!this.stillOpen()) return;
     const options = { endStream: more === "nothing", waitForTrailers: more === "trailers", sendDate: false };
     this.stream.respond(http2Headers(fields, { ":status": status }), options);

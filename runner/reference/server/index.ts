@@ -9,7 +9,7 @@ import { isPreflight, preflightFields, withCors } from "./cors.js";
 import type { ServerExchange } from "./exchange.js";
 import { createHttp1Server } from "./http1.js";
 import { createHttp2Server } from "./http2.js";
-import { type Host, Visit } from "./visit.js";
+import { IncomingRequest, type ServerState } from "./incoming-request.js";
 
 export interface ReferenceServer {
   readonly host: string;
@@ -35,7 +35,7 @@ export async function startReferenceServer(
 ): Promise<ReferenceServer> {
   if (request.httpVersion === HTTPVersion.HTTP_VERSION_3) throw new Error("HTTP/3 is not supported");
   const receiveLimit = request.messageReceiveLimit || MAX_BODY_BYTES;
-  const shared: Host = {
+  const state: ServerState = {
     receiveLimit,
     traced: request.trace,
     brief: request.briefJournal,
@@ -45,17 +45,17 @@ export async function startReferenceServer(
   };
   const tls = request.useTls ? await tlsOptions(request) : undefined;
   const createServer = request.httpVersion === HTTPVersion.HTTP_VERSION_2 ? createHttp2Server : createHttp1Server;
-  const server = createServer(tls, (exchange) => accept(exchange, shared));
+  const server = createServer(tls, (exchange) => accept(exchange, state));
   const close = closerOf(server);
   const host = request.bindHost || "127.0.0.1";
   await once(server.listen({ host, port: request.bindPort, backlog: 4096 }), "listening");
   return { host, port: (server.address() as AddressInfo).port, pemCert: tls?.cert ?? new Uint8Array(), close };
 }
 
-function accept(exchange: ServerExchange, host: Host): void {
+function accept(exchange: ServerExchange, state: ServerState): void {
   const { request } = exchange;
   if (isPreflight(request)) exchange.respond(200, withCors(preflightFields(request), request), "nothing");
-  else void new Visit(exchange, host).run();
+  else void new IncomingRequest(exchange, state).run();
 }
 
 async function tlsOptions({ serverCreds, clientTlsCert }: ServerCompatRequest): Promise<TlsOptions & { cert: Buffer }> {

@@ -1,31 +1,28 @@
 // Writes a response as the protocol of the call has it.
+
 import type { DescMessage } from "@bufbuild/protobuf";
 import type { RawHTTPResponse } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { CutKind, type ServerScript } from "../../gen/rpcparity/v1/wire_pb.js";
-import type { CodecName } from "../../wire/codec.js";
 import { type Compressor, SUPPORTED_COMPRESSIONS } from "../../wire/compression/index.js";
 import { encodeEnvelope } from "../../wire/envelope.js";
 import { type Fields, fieldsOfList, firstValue } from "../../wire/fields.js";
 import { encodeStatus as encodeConnectError, httpStatusOf } from "../../wire/protocols/connect/status.js";
-import { CONNECT_TRAILER_PREFIX, CONNECT_UNARY, type Dialect, GRPC, GRPC_WEB } from "../../wire/protocols/dialect.js";
+import { CONNECT_TRAILER_PREFIX, CONNECT_UNARY, GRPC, GRPC_WEB } from "../../wire/protocols/dialect.js";
 import { encodeStatus } from "../../wire/protocols/grpc/status.js";
 import type { Status } from "../../wire/status.js";
 import { BodyWriter, frameMessage } from "../body-writer.js";
 import { rawBody } from "../raw-body.js";
 import type { Trace } from "../report.js";
 import { withCors } from "./cors.js";
-import type { ServerExchange } from "./exchange.js";
+import type { AfterHeaders, ServerExchange } from "./exchange.js";
 import { Http2Exchange } from "./http2.js";
+import type { Route } from "./route.js";
 
 /** Longer gRPC-Web trailers go in the body, out of reach of the client's limit on headers. */
 const MAX_TRAILERS_ONLY_BYTES = 4096;
 const BINARY_GRPC_WEB = /^application\/grpc-web(?!-text)/i;
 
-export interface ResponseFormat {
-  readonly dialect: Dialect;
-  readonly codec: CodecName;
-  readonly contentType: string;
-  readonly text: boolean;
+interface ResponseFormat extends Route {
   readonly compressor: Compressor | undefined;
   readonly script: ServerScript | undefined;
 }
@@ -140,7 +137,7 @@ export class Responder {
   }
 
   /** False if the script stopped the response before it began. */
-  private async start(status: number, fields: Fields, more?: "nothing" | "body" | "trailers"): Promise<boolean> {
+  private async start(status: number, fields: Fields, more?: AfterHeaders): Promise<boolean> {
     const { exchange, format } = this;
     const cut = format.script?.body?.cut;
     if (format.script?.gracefulGoaway) await exchange.goaway();

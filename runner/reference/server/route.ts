@@ -1,8 +1,8 @@
 import type { DescMethod } from "@bufbuild/protobuf";
+import { methodAt } from "../../contract/methods.js";
 import { type CodecName, isCodec } from "../../wire/codec.js";
 import { firstValue } from "../../wire/fields.js";
 import { type Dialect, dialectOf, GRPC_WEB } from "../../wire/protocols/dialect.js";
-import { methodAt } from "../methods.js";
 import type { RequestHead } from "./exchange.js";
 import type { Declared } from "./request.js";
 

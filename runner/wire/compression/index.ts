@@ -1,3 +1,4 @@
+import { COMPRESSION_NAMES } from "../../contract/encodings.js";
 import { quote } from "../checks.js";
 import { CallFailure, Violation } from "../status.js";
 import type { Compressor } from "./compressor.js";
@@ -6,7 +7,7 @@ import { brotli, deflate, gzip, zstd } from "./zlib.js";
 export type { Compressor } from "./compressor.js";
 
 /** The tokens on the wire, indexed by the numbers of the Compression enum. */
-export const COMPRESSION_NAMES: readonly string[] = ["identity", "identity", "gzip", "br", "zstd", "deflate", "snappy"];
+export const COMPRESSION_BY_NUMBER: readonly string[] = ["identity", ...COMPRESSION_NAMES];
 
 const LOADERS = new Map<string, () => Compressor | Promise<Compressor>>([
   ["gzip", () => gzip],

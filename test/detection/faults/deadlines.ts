@@ -4,7 +4,7 @@ export const DEADLINES: Fault[] = inArea("Deadlines", [
   {
     side: "server",
     name: "never enforces a deadline",
-    patches: [[`${SERVER}/visit.ts`, "this.judging ? undefined : timeoutMs", "undefined"]],
+    patches: [[`${SERVER}/incoming-request.ts`, "this.checksClient ? undefined : timeoutMs", "undefined"]],
     finding: { case: "Server Deadlines/*/enforced/*", path: "error" },
   },
   {
@@ -22,7 +22,7 @@ export const DEADLINES: Fault[] = inArea("Deadlines", [
   {
     side: "server",
     name: "accepts a malformed timeout",
-    patches: [[`${SERVER}/visit.ts`, "timeout !== undefined && timeoutMs === undefined", "false"]],
+    patches: [[`${SERVER}/incoming-request.ts`, "timeout !== undefined && timeoutMs === undefined", "false"]],
     finding: { case: "Server Deadlines/*/malformed/*", path: "error" },
   },
   {
@@ -30,7 +30,7 @@ export const DEADLINES: Fault[] = inArea("Deadlines", [
     name: "lets a long timeout overflow and expire at once",
     patches: [
       [
-        `${SERVER}/visit.ts`,
+        `${SERVER}/incoming-request.ts`,
         "startTimer(timeoutMs, () => call.interrupt(DEADLINE_PASSED))",
         "setTimeout(() => call.interrupt(DEADLINE_PASSED), timeoutMs)",
       ],

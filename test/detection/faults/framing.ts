@@ -105,7 +105,7 @@ export const COMPRESSION: Fault[] = inArea("Compression", [
   {
     side: "server",
     name: "answers an unknown encoding with internal",
-    patches: [[`${SERVER}/visit.ts`, "Code.UNIMPLEMENTED", "Code.INTERNAL"]],
+    patches: [[`${SERVER}/incoming-request.ts`, "Code.UNIMPLEMENTED", "Code.INTERNAL"]],
     finding: { case: "**/unexpected-compression", path: "error.code" },
   },
   {

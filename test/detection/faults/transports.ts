@@ -89,7 +89,7 @@ export const ACROSS_TRANSPORTS: Fault[] = inArea("Across transports", [
     name: "refuses a long request header on gRPC alone",
     patches: [
       before(
-        `${SERVER}/visit.ts`,
+        `${SERVER}/incoming-request.ts`,
         "if (!isKnownCompression(compression))",
         'if (this.declared.type?.dialect.protocol === 2 && [...this.exchange.request.fields.values()].join().length > 16384) return new CallFailure(Code.RESOURCE_EXHAUSTED, "too long");',
       ),

@@ -2,7 +2,7 @@
 
 import type { Registry } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
-import { LONGEST_TIMER_MS } from "../../../plan/config/service-config.js";
+import { LONGEST_TIMER_MS } from "../../../contract/constants.js";
 import type { Launch } from "../../../process/child.js";
 import type { Outcome } from "../../../recording/records.js";
 import type { Secrets } from "../../../recording/secrets/secrets.js";

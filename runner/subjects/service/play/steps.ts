@@ -1,7 +1,9 @@
 // Plays the steps of one run.
+
 import { setTimeout } from "node:timers/promises";
 import { toBinary } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
+import { givesOneReply } from "../../../contract/methods.js";
 import type { Launch } from "../../../process/child.js";
 import { within } from "../../../process/wait.js";
 import type { Json, JsonObject } from "../../../recording/json.js";
@@ -11,7 +13,6 @@ import type { CallOrder } from "../host/call.js";
 import type { Stage } from "../observe/play.js";
 import { type Answer, pick, unmetBy } from "../scenarios/expectations.js";
 import type { CallStep, CommandStep, HeaderValues, Step, ValuePath } from "../scenarios/scenario.js";
-import { streamsReplies } from "../scenarios/step-reader.js";
 import { runCommand } from "./command.js";
 
 /** What the steps of one run share. */
@@ -147,5 +148,5 @@ export class StepPlayer {
 
 function stateOf({ method }: CallStep, { code, messages }: Answer): Json {
   if (code !== "ok") return { code, messages };
-  return streamsReplies(method) ? messages : (messages[0] ?? null);
+  return givesOneReply(method) ? (messages[0] ?? null) : messages;
 }

@@ -1,6 +1,8 @@
 // From the steps that a file gives to steps that can be played.
+
 import { dirname, resolve } from "node:path";
 import { create, type DescMessage, type DescMethod, type Message, type Registry } from "@bufbuild/protobuf";
+import { givesOneReply, takesOneRequest } from "../../../contract/methods.js";
 import { quote } from "../../../input/input-error.js";
 import { didYouMean } from "../../../input/suggest.js";
 import type { YamlFile } from "../../../input/yaml/yaml-file.js";
@@ -44,7 +46,7 @@ export class StepReader {
       this.file.errorOn(childOf(node, key) ?? node, message),
     );
     const { timeoutMs, cancelAfter } = written;
-    if (cancelAfter && !streamsReplies(method)) {
+    if (cancelAfter && givesOneReply(method)) {
       throw this.errorAt(node, "cancelAfter", `${method.name} has no stream of replies to cancel.`);
     }
     const [expectation, at] = "call" in written ? [written.expect, "expect"] : [written.until, "until"];
@@ -60,9 +62,10 @@ export class StepReader {
     };
   }
 
-  private requests({ name, input, methodKind }: DescMethod, node: YamlNode): Template<Message[]> {
+  private requests(method: DescMethod, node: YamlNode): Template<Message[]> {
+    const { name, input } = method;
     const [one, many] = [childOf(node, "request"), childOf(node, "requests")];
-    const streams = methodKind === "client_streaming" || methodKind === "bidi_streaming";
+    const streams = !takesOneRequest(method);
     if (many && !streams) throw this.errorAt(node, "requests", `${name} takes one message. Give it as \`request\`.`);
     if (one && many) throw this.errorAt(node, "requests", "give only one of request and requests.");
     const nodes = many?.kind === "list" ? many.items : one ? [one] : [];
@@ -134,8 +137,4 @@ export function methodNamed(name: string, registry: Registry, blame: (message: s
   const hint = didYouMean(wanted, methods.flatMap(spellings));
   const all = ` The methods are: ${methods.map((each) => each.name).join(", ")}.`;
   throw blame(`the schema has no method ${quote(name)}.${hint || all}`);
-}
-
-export function streamsReplies({ methodKind }: DescMethod): boolean {
-  return methodKind === "server_streaming" || methodKind === "bidi_streaming";
 }

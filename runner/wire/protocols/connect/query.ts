@@ -1,6 +1,7 @@
 // The query of a Connect GET request.
+
 import type { CodecName } from "../../codec.js";
-import { asText, decodePercent, type Fields } from "../../fields.js";
+import { asText, decodePercent, type Fields, firstValue } from "../../fields.js";
 
 /** The order that the specification recommends, for the sake of shared caches. */
 export const QUERY_ORDER: readonly string[] = ["connect", "base64", "compression", "encoding", "message"];
@@ -26,10 +27,10 @@ export function parseQuery(query: string): Fields {
 }
 
 export function isBase64Query(parameters: Fields): boolean {
-  return parameters.get("base64")?.[0] === "1";
+  return firstValue(parameters, "base64") === "1";
 }
 
 export function messageOfQuery(parameters: Fields): Buffer | undefined {
-  const message = parameters.get("message")?.[0];
+  const message = firstValue(parameters, "message");
   return message === undefined ? undefined : Buffer.from(message, isBase64Query(parameters) ? "base64url" : "latin1");
 }

@@ -3,13 +3,13 @@ import { HoldUntil, type ServerScript } from "../../gen/rpcparity/v1/wire_pb.js"
 import { Arrivals } from "../arrivals.js";
 import type { Frame } from "../body-reader.js";
 import { type Latch, startTimer } from "../latch.js";
-import type { Report } from "../report.js";
+import type { CallReport } from "../report.js";
 import type { ServerExchange } from "./exchange.js";
 
 const DEFAULT_HOLD_MS = 5000;
 
 /** What a ServerScript waits for and checks. */
-export class Expectations {
+export class ServerScriptChecks {
   private readonly arrivals: Arrivals | undefined;
   private held = false;
   private onHalfClose: (() => void) | undefined;
@@ -18,7 +18,7 @@ export class Expectations {
     private readonly script: ServerScript,
     private readonly exchange: ServerExchange,
     private readonly declaresCompression: boolean,
-    private readonly report: Report,
+    private readonly report: CallReport,
   ) {
     this.arrivals = script.expectRequestGapMs > 0 ? new Arrivals(report) : undefined;
   }

@@ -13,19 +13,19 @@ import { isKnownCompression, loadCompressor, SUPPORTED_COMPRESSIONS } from "../.
 import { type Fields, firstValue, listOfFields } from "../../wire/fields.js";
 import { CallFailure, Violation } from "../../wire/status.js";
 import { startTimer } from "../latch.js";
-import { Report } from "../report.js";
+import { CallReport } from "../report.js";
 import { ServerCall } from "./call.js";
 import { checkRequest, hasExpectations } from "./checks.js";
 import { withCors } from "./cors.js";
 import { CLIENT_GONE, type ServerExchange } from "./exchange.js";
-import { Expectations } from "./expectations.js";
 import { handle } from "./handlers.js";
 import { chooseCompression, type Declared, readDeclared, readScript } from "./request.js";
 import { Responder } from "./responder.js";
 import { findRoute, type Refusal, type Route } from "./route.js";
+import { ServerScriptChecks } from "./script-checks.js";
 
 /** What the requests to one server share. */
-export interface Host {
+export interface ServerState {
   readonly receiveLimit: number;
   readonly traced: boolean;
   /** Journals go without the request's headers and messages. */
@@ -35,36 +35,36 @@ export interface Host {
   shutDown(): void;
 }
 
-/** By then the response has left. */
+/** How long a script waits before it closes the connection, so that the response has left. */
 const PARTING_DELAY_MS = 50;
 const DEADLINE_PASSED = new CallFailure(Code.DEADLINE_EXCEEDED, "the deadline passed at the server");
 
-export class Visit {
+export class IncomingRequest {
   private readonly declared: Declared;
-  private readonly report: Report;
+  private readonly report: CallReport;
   private readonly journal: Journal;
   /** The client is the program under test: its request is checked, and its deadline is left to it. */
-  private readonly judging: boolean;
+  private readonly checksClient: boolean;
 
   constructor(
     private readonly exchange: ServerExchange,
-    private readonly host: Host,
+    private readonly server: ServerState,
   ) {
     const { fields } = exchange.request;
     this.declared = readDeclared(exchange.request);
-    this.report = new Report(host.traced);
+    this.report = new CallReport(server.traced);
     this.journal = create(JournalSchema, { attempt: firstValue(fields, ATTEMPT_HEADER), handlerSkipped: true });
-    this.judging = hasExpectations(fields);
+    this.checksClient = hasExpectations(fields);
   }
 
   async run(): Promise<void> {
     const { exchange, journal, report } = this;
     const { verb, target, fields } = exchange.request;
-    const sink = journal.attempt ? this.host.sink : undefined;
+    const sink = journal.attempt ? this.server.sink : undefined;
     const opening = sink && setImmediate(() => sink(this.snapshot()));
     const rests = sink && fields.has(REPEAT_HEADER) ? new RestMeter(journal) : undefined;
     report.trace?.fields(">", `${verb} ${target}`, fields);
-    if (this.judging) this.checkHead();
+    if (this.checksClient) this.checkHead();
     try {
       const route = findRoute(exchange.request, this.declared);
       if ("httpStatus" in route) this.refuse(route);
@@ -74,7 +74,7 @@ export class Visit {
       console.error(`reference server: cannot answer ${quote(journal.attempt)}: ${(error as Error).message}`);
       exchange.output.destroy(error as Error);
     }
-    if (this.judging) this.checkBody();
+    if (this.checksClient) this.checkBody();
     // What the client still sends is read and dropped.
     exchange.inbox.close(CLIENT_GONE);
     clearImmediate(opening);
@@ -85,18 +85,18 @@ export class Visit {
 
   private async part(parting: Parting): Promise<void> {
     await sleep(PARTING_DELAY_MS);
-    if (parting === Parting.SHUTDOWN) this.host.shutDown();
+    if (parting === Parting.SHUTDOWN) this.server.shutDown();
     else if (parting === Parting.GOAWAY) await this.exchange.goaway();
     else await this.exchange.disconnect(undefined);
   }
 
   private snapshot(): Journal {
-    const { journal, report, exchange, host } = this;
-    const headers = host.brief ? [] : listOfFields(exchange.request.fields);
+    const { journal, report, exchange, server } = this;
+    const headers = server.brief ? [] : listOfFields(exchange.request.fields);
     return {
       ...journal,
       requestHeaders: headers.map((field) => create(HeaderFieldSchema, field)),
-      requests: host.brief ? [] : [...journal.requests],
+      requests: server.brief ? [] : [...journal.requests],
       // Whether a handler runs is settled only at the close.
       handlerSkipped: journal.closed && journal.handlerSkipped,
       wire: report.toMessage(),
@@ -105,9 +105,9 @@ export class Visit {
 
   private checkHead(): void {
     const { attempt } = this.journal;
-    if (this.host.attemptsSeen.has(attempt))
+    if (this.server.attemptsSeen.has(attempt))
       this.report.complain("request-repeated", "the call was made more than once");
-    if (attempt && !invitesRetry(this.exchange.request.fields)) this.host.attemptsSeen.add(attempt);
+    if (attempt && !invitesRetry(this.exchange.request.fields)) this.server.attemptsSeen.add(attempt);
     checkRequest(this.exchange.request, this.declared, this.report);
   }
 
@@ -128,41 +128,29 @@ export class Visit {
     const { exchange, report, journal } = this;
     const { compression, query, type, timeout } = this.declared;
     const { fields } = exchange.request;
-    const { method, dialect, codec } = route;
+    const { dialect } = route;
     const timeoutMs = timeout === undefined ? undefined : dialect.parseTimeout(timeout);
     const script = readScript(fields);
-    const objection = script instanceof CallFailure ? script : this.objection(timeoutMs);
-    if (objection || script instanceof CallFailure) {
-      return new Responder(exchange, { ...route, compressor: undefined, script: undefined }, report.trace).finish(
-        objection,
-      );
+    const rejection = script instanceof CallFailure ? script : this.rejection(timeoutMs);
+    if (rejection || script instanceof CallFailure) {
+      const format = { ...route, compressor: undefined, script: undefined };
+      return new Responder(exchange, format, report.trace).finish(rejection);
     }
 
-    const body = { compressor: await loadCompressor(compression), limit: this.host.receiveLimit, text: type?.text };
+    const body = { compressor: await loadCompressor(compression), limit: this.server.receiveLimit, text: type?.text };
     const compressor = await loadCompressor(chooseCompression(compression, fields.get(dialect.acceptHeader)));
     const responder = new Responder(exchange, { ...route, compressor, script }, report.trace);
-    const expectations = script && new Expectations(script, exchange, body.compressor !== undefined, report);
-    const call = new ServerCall({
-      exchange,
-      method,
-      dialect,
-      codec,
-      body,
-      query,
-      responder,
-      journal,
-      report,
-      expectations,
-    });
+    const scriptChecks = script && new ServerScriptChecks(script, exchange, body.compressor !== undefined, report);
+    const call = new ServerCall({ ...route, exchange, body, query, responder, journal, report, scriptChecks });
     if (timeoutMs !== undefined) journal.timeoutMs = BigInt(Math.floor(timeoutMs));
-    await responder.finish(await this.runHandler(call, this.judging ? undefined : timeoutMs));
+    await responder.finish(await this.runHandler(call, this.checksClient ? undefined : timeoutMs));
     if (script?.parting) void this.part(script.parting);
   }
 
   /** Why no handler may run, if there is a reason. */
-  private objection(timeoutMs: number | undefined): CallFailure | undefined {
+  private rejection(timeoutMs: number | undefined): CallFailure | undefined {
     const { compression, timeout } = this.declared;
-    if (this.judging && !this.journal.attempt)
+    if (this.checksClient && !this.journal.attempt)
       return new CallFailure(Code.INVALID_ARGUMENT, `${ATTEMPT_HEADER} is missing`);
     if (!isKnownCompression(compression)) {
       return new CallFailure(
@@ -170,7 +158,7 @@ export class Visit {
         `the encoding ${quote(compression)} is none of ${SUPPORTED_COMPRESSIONS}`,
       );
     }
-    if (!this.judging && timeout !== undefined && timeoutMs === undefined) {
+    if (!this.checksClient && timeout !== undefined && timeoutMs === undefined) {
       return new CallFailure(Code.INVALID_ARGUMENT, `the timeout ${quote(timeout)} is malformed`);
     }
     return undefined;
@@ -179,17 +167,17 @@ export class Visit {
   private async runHandler(call: ServerCall, timeoutMs: number | undefined): Promise<CallFailure | undefined> {
     const deadline = timeoutMs === undefined ? undefined : startTimer(timeoutMs, () => call.interrupt(DEADLINE_PASSED));
     if (timeoutMs === 0) call.interrupt(DEADLINE_PASSED);
-    const { expectations } = call.context;
+    const { scriptChecks } = call.context;
     let failure = await handle(call).then(() => undefined, asFailure);
-    if (expectations && !this.journal.handlerSkipped) {
+    if (scriptChecks && !this.journal.handlerSkipped) {
       await call.holdIfDue();
       failure ??= call.interruption;
     }
     clearTimeout(deadline);
     this.journal.cancelled = call.cancelled && !this.journal.handlerSkipped;
-    expectations?.conclude(call.cancelled);
+    scriptChecks?.conclude(call.cancelled);
     if (call.cancelled) this.report.trace?.line(">", `stopped: ${call.interruption?.message}`);
-    if (failure instanceof Violation && this.judging && !call.cancelled)
+    if (failure instanceof Violation && this.checksClient && !call.cancelled)
       this.report.complain(failure.check, failure.message);
     return failure;
   }

@@ -1,18 +1,18 @@
 import { Arrivals } from "../arrivals.js";
 import type { Frame } from "../body-reader.js";
-import type { Report } from "../report.js";
+import type { CallReport } from "../report.js";
 import type { ClientExchange } from "./exchange.js";
-import { type Plan, responseDefinitionOf } from "./plan.js";
+import { type RequestPlan, responseDefinitionOf } from "./plan.js";
 
 /** The checks that a ClientScript asks for. */
-export class Expectations {
+export class ClientScriptChecks {
   /** The headers are arrival 0, and the replies follow. */
   private readonly arrivals: Arrivals | undefined;
 
   constructor(
-    private readonly plan: Plan,
+    private readonly plan: RequestPlan,
     exchange: ClientExchange,
-    private readonly report: Report,
+    private readonly report: CallReport,
   ) {
     const script = plan.request.clientScript;
     if (!script?.expectIncremental && !script?.expectEarlyHeaders) return;

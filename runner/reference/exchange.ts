@@ -4,8 +4,8 @@ import type { Fields } from "../wire/fields.js";
 import { Inbox } from "./inbox.js";
 import { Latch } from "./latch.js";
 
-/** One HTTP exchange as either side has it, whatever the HTTP version. */
-export abstract class Channel {
+/** One HTTP exchange, on the client or the server, whatever the HTTP version. */
+export abstract class Exchange {
   readonly inbox: Inbox = new Inbox();
   /** Trips once there is no point in sending more. */
   readonly over: Latch = new Latch();
