@@ -1,20 +1,9 @@
-// One walk of a program through the contract, in one role and on one transport.
+// One check of a program against the stdio contract, in one role and on one transport.
 
 import type { PlannedCall } from "../plan/runs/planned-call.js";
 import type { Launch } from "../process/child.js";
+import { ContractFault } from "./contract-fault.js";
 import { Probe } from "./probe.js";
-
-/** What the program got wrong, and what its author can try. It ends the check. */
-export class ContractFault extends Error {
-  constructor(
-    what: string,
-    readonly advice: string,
-    /** A program that does not speak the transport would do the same. */
-    readonly mayBeTransport = false,
-  ) {
-    super(what);
-  }
-}
 
 export class ContractCheck {
   /** The steps that held, each as a sentence about the program. */
@@ -42,7 +31,7 @@ export class ContractCheck {
     return probe;
   }
 
-  async walk(steps: (check: ContractCheck) => Promise<void>): Promise<this> {
+  async run(steps: (check: ContractCheck) => Promise<void>): Promise<this> {
     await using _children = this.children;
     try {
       await steps(this);

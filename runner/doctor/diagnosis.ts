@@ -43,7 +43,7 @@ async function checkContract(role: Role, { calls }: CallPlan, limitMs: number): 
   if (!call) throw new RangeError("the plan has no call");
   const program = { label: "it", command: call[role].command };
   const reference = await launchOf(role === "server" ? call.client : call.server);
-  return new ContractCheck(program, reference, call, limitMs).walk(role === "server" ? checkServer : checkClient);
+  return new ContractCheck(program, reference, call, limitMs).run(role === "server" ? checkServer : checkClient);
 }
 
 async function launchOf(implementation: Implementation): Promise<Launch> {

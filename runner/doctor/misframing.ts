@@ -1,9 +1,10 @@
 // The ways in which a first attempt at the stdio contract usually frames its answer.
 import { BinaryReader } from "@bufbuild/protobuf/wire";
+import { orUndefined } from "../input/or-undefined.js";
 
 export const FRAMING = "write the message's length as 4 bytes, big-endian, then the binary message";
 
-export interface Misframing {
+interface Misframing {
   what: string;
   /** The message that was meant. */
   body: Buffer;
@@ -30,10 +31,7 @@ export function misframingOf(output: Buffer, isMessage: (bytes: Buffer) => boole
 }
 
 function afterVarint(output: Buffer): Buffer | undefined {
-  try {
-    const reader = new BinaryReader(output);
-    return reader.uint32() === output.length - reader.pos ? output.subarray(reader.pos) : undefined;
-  } catch {
-    return undefined;
-  }
+  const reader = new BinaryReader(output);
+  const length = orUndefined(() => reader.uint32());
+  return length === output.length - reader.pos ? output.subarray(reader.pos) : undefined;
 }

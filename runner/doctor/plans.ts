@@ -20,11 +20,11 @@ export function plansFor(role: Role, featureFile: string | undefined, command: s
   const usable = programs.settings
     .filter((setting) => !setting.tls && suites.some(({ definition }) => isRelevant(definition, setting)))
     .sort((a, b) => a.codec - b.codec || a.compression - b.compression);
-  const channels = [
+  const groups = [
     ...Map.groupBy(usable, (setting) => Object.values(coordinatesOf(setting, programs.pair)).join()).values(),
   ];
   return TRANSPORT_ORDER.flatMap((transport) => {
-    const settings = channels.find(([first]) => coordinatesOf(first, programs.pair).transport === transport);
+    const settings = groups.find(([first]) => coordinatesOf(first, programs.pair).transport === transport);
     if (!settings?.some(({ streamType }) => streamType === StreamType.UNARY)) return [];
     const permutations = peerPermutations(suites, settings, role)
       .filter(({ standIn }) => !standIn)

@@ -1,8 +1,9 @@
-// A program under check. Unlike the driver, it keeps the bytes as they came, since their shape names the fault.
+// A program that is being checked. Its output is kept byte for byte, to tell how its framing is wrong.
 import { FrameDecoder, FrameError } from "../contract/frames.js";
 import { Child, type Exit, type Launch } from "../process/child.js";
 import { within } from "../process/wait.js";
 import { MIB } from "../subjects/programs/processes/program.js";
+import { ContractFault } from "./contract-fault.js";
 
 const MAX_KEPT_BYTES = 16 * MIB;
 /** For the rest of a write whose start is already known to be wrong. */
@@ -33,6 +34,11 @@ export class Probe {
 
   get output(): Buffer {
     return Buffer.concat(this.chunks);
+  }
+
+  /** A fault of this program, with the end of its stderr. */
+  fault(what: string, advice: string, mayBeTransport = false): ContractFault {
+    return new ContractFault(this.child.report(what), advice, mayBeTransport);
   }
 
   /** Waits until it has written a frame, or never will. */

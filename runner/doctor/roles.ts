@@ -15,7 +15,7 @@ import { InputError, quote } from "../input/input-error.js";
 import { within } from "../process/wait.js";
 import { RequestEncoder, serverRequest } from "../subjects/programs/processes/requests.js";
 import { ServerProcess } from "../subjects/programs/processes/server-process.js";
-import { type ContractCheck, ContractFault } from "./contract-check.js";
+import type { ContractCheck } from "./contract-check.js";
 import { decoded, firstAnswer, KEEP_SERVING } from "./first-answer.js";
 import type { Probe } from "./probe.js";
 
@@ -30,26 +30,20 @@ export async function checkServer(check: ContractCheck): Promise<void> {
     frame: encodeFrame(toBinary(ServerCompatRequestSchema, serverRequest(call, {}, {}))),
     answerSchema: ServerCompatResponseSchema,
     closesStdin: true,
-    isTelling: hasPort,
+    identifiesRole: hasPort,
   });
   if (!hasPort(address)) {
     const advice = "listen first, then give the port that the system chose";
-    throw new ContractFault(probe.child.report(`said that it listens on port ${address.port}`), advice);
+    throw probe.fault(`said that it listens on port ${address.port}`, advice);
   }
   const answer = await callFromReference(check, address);
   const exit = await within(LINGER_MS, probe.child.exited);
-  if (exit?.clean)
-    throw new ContractFault(probe.child.report(`${exit.description} while it should serve`), KEEP_SERVING);
-  if (exit)
-    throw new ContractFault(
-      probe.child.report(`${exit.description} at its first call`),
-      "its stderr may say why",
-      true,
-    );
+  if (exit?.clean) throw probe.fault(`${exit.description} while it should serve`, KEEP_SERVING);
+  if (exit) throw probe.fault(`${exit.description} at its first call`, "its stderr may say why", true);
   passed.push("keeps serving after the end of its stdin");
   if (!answer) {
-    throw new ContractFault(
-      probe.child.report(`left a call on ${call.run.at.transport} unanswered for ${check.limitText}`),
+    throw probe.fault(
+      `left a call on ${call.run.at.transport} unanswered for ${check.limitText}`,
       "check that the server is accepting calls on the port that it names, and that nothing blocks it",
     );
   }
@@ -60,7 +54,7 @@ export async function checkServer(check: ContractCheck): Promise<void> {
   const stopped = await probe.child.stop();
   if (!stopped.clean) {
     const advice = "exit with 0 on SIGTERM, without waiting for open connections";
-    throw new ContractFault(probe.child.report(`was asked to stop, and ${stopped.description}`), advice);
+    throw probe.fault(`was asked to stop, and ${stopped.description}`, advice);
   }
   passed.push("stops on SIGTERM");
 }
@@ -79,24 +73,17 @@ export async function checkClient(check: ContractCheck): Promise<void> {
   await using server = new ServerProcess(check.reference, false, {});
   const address = await server.listen(serverRequest(check.call, {}, {}));
   if (typeof address === "string") throw new InputError(address);
-  await walkClient(check, address);
-}
-
-async function walkClient(check: ContractCheck, address: ServerCompatResponse): Promise<void> {
   const { call, passed } = check;
   const { probe, answer } = await firstAnswer(check, {
     frame: requestFrame(check, address),
     answerSchema: ClientCompatResponseSchema,
     closesStdin: false,
-    isTelling: ({ testName, result }) => testName === call.run.name || result.case !== undefined,
+    identifiesRole: ({ testName, result }) => testName === call.run.name || result.case !== undefined,
   });
   const { child } = probe;
   if (answer.testName !== call.run.name) {
     const what = answer.testName ? `answered with the test_name ${quote(answer.testName)}` : "left test_name empty";
-    throw new ContractFault(
-      child.report(what),
-      "copy test_name from the request: answers are matched by it, in any order",
-    );
+    throw probe.fault(what, "copy test_name from the request: answers are matched by it, in any order");
   }
   passed.push("copies test_name");
   checkResult(check, probe, answer, {
@@ -107,12 +94,12 @@ async function walkClient(check: ContractCheck, address: ServerCompatResponse): 
   const exit = await within(check.limitMs, child.exited);
   if (probe.frames.length > 1 || probe.frameError || probe.decoder.progress) {
     const what = probe.frameError ?? "wrote more than one answer to one request";
-    throw new ContractFault(child.report(what), "write one frame per request and nothing else to stdout");
+    throw probe.fault(what, "write one frame per request and nothing else to stdout");
   }
   if (!exit?.clean) {
     const what = exit?.description ?? `was still running ${check.limitText}`;
     const advice = "at the end of stdin, finish the open calls, close the connections and exit with 0";
-    throw new ContractFault(child.report(`${what} after the end of its stdin`), advice);
+    throw probe.fault(`${what} after the end of its stdin`, advice);
   }
   passed.push("exits with 0 at the end of its stdin");
 }
@@ -123,31 +110,24 @@ function requestFrame({ call }: ContractCheck, address: ServerCompatResponse): B
 
 function checkResult(
   { call, passed }: ContractCheck,
-  { child }: Probe,
+  probe: Probe,
   { result }: ClientCompatResponse,
   advice: { failed: string; noEcho: string },
 ): void {
   const unary = `a unary call on ${call.run.at.transport}`;
   if (result.case === undefined) {
-    throw new ContractFault(
-      child.report("answered with neither a response nor an error"),
-      "set `response` to what it saw",
-    );
+    throw probe.fault("answered with neither a response nor an error", "set `response` to what it saw");
   }
   if (result.case === "error") {
-    throw new ContractFault(child.report(`could not make ${unary}: ${result.value.message}`), advice.failed, true);
+    throw probe.fault(`could not make ${unary}: ${result.value.message}`, advice.failed, true);
   }
   const { error, payloads } = result.value;
   if (error) {
-    throw new ContractFault(
-      child.report(`failed ${unary}: ${codeName(error.code)}: ${error.message}`),
-      advice.failed,
-      true,
-    );
+    throw probe.fault(`failed ${unary}: ${codeName(error.code)}: ${error.message}`, advice.failed, true);
   }
   passed.push(`completes ${unary}`);
   if (!payloads[0]?.requestInfo?.requests.length) {
-    throw new ContractFault(child.report("gave a reply without request info"), advice.noEcho);
+    throw probe.fault("gave a reply without request info", advice.noEcho);
   }
   passed.push("gives the request info");
 }

@@ -14,3 +14,14 @@ export function didYouMean(word: string, candidates: Iterable<string>): string {
   }
   return best === undefined ? "" : ` Did you mean "${printable(best)}"?`;
 }
+
+/** As `didYouMean`, but if no candidate is close it lists them all after `intro`. */
+export function didYouMeanOrList(word: string, candidates: readonly string[], intro: string): string {
+  return didYouMean(word, candidates) || ` ${intro}: ${candidates.join(", ")}.`;
+}
+
+/** The known word that differs from `word` in letter case at most, or `word` itself if there is none. */
+export function spelledAs(word: string, known: readonly string[]): string {
+  if (known.includes(word)) return word;
+  return known.find((each) => each.toLowerCase() === word.toLowerCase()) ?? word;
+}

@@ -1,18 +1,18 @@
-// The files that the command reads and those that it writes. No file may be both, in whichever order they are entered.
+// The files that the command reads and those that it writes. No file may be both, in whichever order they are noted.
 import { inodeOf, realPathOf } from "./file-identity.js";
 import { InputError } from "./input-error.js";
 
-interface Place {
+interface FileIdentity {
   realPath: string;
   inode: string | undefined;
 }
 
-interface Output extends Place {
+interface Output extends FileIdentity {
   /** Kept, because the user's code may catch it. */
   refusal?: InputError;
 }
 
-type InputTest = (output: Place) => boolean;
+type InputTest = (output: FileIdentity) => boolean;
 
 const inputs = new Map<string, InputTest>();
 /** By their paths as the user wrote them. */
@@ -20,18 +20,18 @@ const outputs = new Map<string, Output>();
 
 /** Whatever reads a user's file, or has another program read it, calls this first. It throws if that is an output. */
 export function noteInput(path: string): void {
-  const input = placeOf(path);
-  enter(input.realPath, (output) => isSame(input, output));
+  const input = identityOf(path);
+  addInput(input.realPath, (output) => isSame(input, output));
 }
 
 /** For where it is not known which files of a kind are read: all whose real path matches count as inputs. */
 export function noteInputsLike(realPath: RegExp): void {
-  enter(String(realPath), (output) => output.inode !== undefined && realPath.test(output.realPath));
+  addInput(String(realPath), (output) => output.inode !== undefined && realPath.test(output.realPath));
 }
 
 /** Throws if the file is an input or another output. */
 export function noteOutput(path: string): void {
-  const output: Output = placeOf(path);
+  const output: Output = identityOf(path);
   if (outputs.values().some((other) => isSame(other, output))) {
     throw new InputError(`${path}: the command names this file twice, and would write over it`);
   }
@@ -55,10 +55,10 @@ export function replacesAnyFile(): boolean {
 }
 
 export function isSameFile(a: string, b: string): boolean {
-  return isSame(placeOf(a), placeOf(b));
+  return isSame(identityOf(a), identityOf(b));
 }
 
-function enter(key: string, isInput: InputTest): void {
+function addInput(key: string, isInput: InputTest): void {
   inputs.set(key, isInput);
   for (const [path, output] of outputs) if (isInput(output)) refuse(path, output);
 }
@@ -68,10 +68,10 @@ function refuse(path: string, output: Output): never {
   throw output.refusal;
 }
 
-function placeOf(path: string): Place {
+function identityOf(path: string): FileIdentity {
   return { realPath: realPathOf(path), inode: inodeOf(path) };
 }
 
-function isSame(a: Place, b: Place): boolean {
+function isSame(a: FileIdentity, b: FileIdentity): boolean {
   return a.realPath === b.realPath || (a.inode !== undefined && a.inode === b.inode);
 }

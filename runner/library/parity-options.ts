@@ -2,17 +2,17 @@ import type { Registry } from "@bufbuild/protobuf";
 import { LONGEST_TIMER_MS } from "../contract/constants.js";
 import type { UserNormaliser } from "../recording/records.js";
 import { type BuiltInTransportName, builtInTransports } from "../subjects/service/observe/built-in-transports.js";
-import type { Stage } from "../subjects/service/observe/play.js";
+import type { ScenarioInput } from "../subjects/service/observe/play.js";
 import type { Service, TransportFactory } from "../subjects/service/observe/transport-factory.js";
 
-export interface ScenarioArguments<Context = unknown> extends Stage<Context> {
+export interface ScenarioArguments<Context = unknown> extends ScenarioInput<Context> {
   /** The name of the transport that the scenario is being played on. */
   name: string;
 }
 
 export interface ParityOptions<Context = unknown> extends Partial<Service> {
   /** Played once on each transport, and again where there is a difference to confirm. What it returns is compared too. */
-  scenario: (stage: ScenarioArguments<Context>) => unknown;
+  scenario: (input: ScenarioArguments<Context>) => unknown;
   /** Some of the built-in transports, or a factory for each name. By default all six built-in ones. */
   transports?: readonly BuiltInTransportName[] | Readonly<Record<string, TransportFactory<Context>>>;
   /** Also compare OpenTelemetry spans and metrics. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { didYouMean } from "../input/suggest.js";
+import { didYouMeanOrList } from "../input/suggest.js";
 import { verbatim } from "../input/yaml/verbatim.js";
 import { type Recipe, VARIABLE } from "./recipe.js";
 
@@ -40,7 +40,7 @@ export function knownVariables(extra: string[] = []): (recipe: Omit<Recipe, "nam
         .flatMap((text) => [...text.matchAll(VARIABLE)])
         .find(([, name = ""]) => !known.includes(name));
       if (!unknown) continue;
-      const hint = didYouMean(unknown[1] ?? "", known) || ` The variables here are: ${known.join(", ")}.`;
+      const hint = didYouMeanOrList(unknown[1] ?? "", known, "The variables here are");
       context.addIssue({ code: "custom", path: [key], message: `unknown variable ${unknown[0]}.${hint}` });
     }
   };

@@ -43,7 +43,7 @@ export class CallReport {
 }
 
 /** `>` is from the client and `<` from the server. */
-export type Direction = ">" | "<";
+type Direction = ">" | "<";
 
 const MAX_LINES = 300;
 const MAX_MESSAGES = 50;

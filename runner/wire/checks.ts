@@ -1,7 +1,7 @@
 // Every rule that the reference sides hold the other side to. docs/wire-checks.md lists the same ids.
 import { Level } from "../gen/rpcparity/v1/wire_pb.js";
 
-export interface Check {
+interface Check {
   readonly level: Level;
   /** connectconformance lets it pass. */
   readonly beyondCompat: boolean;

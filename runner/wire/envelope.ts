@@ -9,7 +9,7 @@ export const FLAG_END_STREAM = 0x02;
 /** Marks gRPC-Web's trailer frame. */
 export const FLAG_TRAILERS = 0x80;
 
-export interface Envelope {
+interface Envelope {
   readonly flags: number;
   readonly data: Buffer;
 }

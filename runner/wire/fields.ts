@@ -3,7 +3,7 @@ import { type Complain, quote } from "./checks.js";
 /** Headers or trailers: lower-case names, each with its values in wire order. A character stands for one byte. */
 export type Fields = Map<string, string[]>;
 
-export interface NamedValues {
+interface NamedValues {
   name: string;
   value: string[];
 }

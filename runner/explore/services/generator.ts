@@ -12,7 +12,7 @@ import type { Subject } from "../../session/subject.js";
 import { planService, servicesOf } from "../../subjects/service/project-services.js";
 import { methodNamed } from "../../subjects/service/scenarios/step-reader.js";
 import { ScenarioSuite } from "../../subjects/service/scenarios/suite-file.js";
-import type { Service } from "../../subjects/service/service.js";
+import type { ConfiguredService } from "../../subjects/service/service.js";
 import { serviceSubject } from "../../subjects/service/subject.js";
 import type { CaseGenerator } from "../drafts/generator.js";
 import { few, sometimes } from "../drafts/values.js";
@@ -36,7 +36,7 @@ export interface ServiceGeneratorOptions {
 const MAX_DRAFT_CHARACTERS = 20_000;
 const MAX_REQUEST_CHARACTERS = 1_000_000;
 
-export function serviceNamed(project: Project, wanted: string | undefined): Service {
+export function serviceNamed(project: Project, wanted: string | undefined): ConfiguredService {
   const services = servicesOf(project);
   const names = services.map(({ name }) => name);
   const [service, rival] = services.filter(({ name }) => wanted === undefined || name === wanted);
@@ -48,7 +48,7 @@ export function serviceNamed(project: Project, wanted: string | undefined): Serv
 }
 
 export async function serviceGenerator(
-  service: Service,
+  service: ConfiguredService,
   methodNames: string[],
   { suiteName, transports, options, secrets }: ServiceGeneratorOptions,
 ): Promise<CaseGenerator<ServiceDraft>> {
@@ -88,7 +88,7 @@ export async function serviceGenerator(
 
 /** Only parity judges a generated call, so each method needs two transports. */
 async function refuseLoneRuns(
-  service: Service,
+  service: ConfiguredService,
   methods: DescMethod[],
   choice: TransportChoice | undefined,
 ): Promise<void> {

@@ -1,7 +1,6 @@
 import type { z } from "zod";
 import { type InputError, printable, quote } from "../input-error.js";
-import { spelledAs } from "../spelling.js";
-import { didYouMean } from "../suggest.js";
+import { didYouMean, didYouMeanOrList, spelledAs } from "../suggest.js";
 import { VERBATIM } from "./verbatim.js";
 import type { YamlFile } from "./yaml-file.js";
 import { childOf, describeNode, isNull, plainValue, type YamlNode } from "./yaml-node.js";
@@ -35,14 +34,14 @@ export function parseChecked<Schema extends z.ZodType>(
   throw explain(file, keys, result.error.issues);
 }
 
-/** Puts right, in place, each choice that is wrong only in letter case and each verbatim value. Says whether there was one. */
+/** Corrects in place each enum value with the wrong letter case, and each `verbatim` value. True if there was one. */
 function respell(
   root: unknown,
   node: YamlNode | undefined,
   issues: readonly Issue[],
   base: PropertyKey[] = [],
 ): boolean {
-  const mended = issues.map((issue) => {
+  const corrected = issues.map((issue) => {
     const path = [...base, ...issue.path];
     if (issue.code === "invalid_union") return respell(root, node, issue.errors.flat(), path);
     const text = meantText(issue, path.reduce(childOf, node));
@@ -52,7 +51,7 @@ function respell(
     parent[key] = text;
     return true;
   });
-  return mended.includes(true);
+  return corrected.includes(true);
 }
 
 function meantText(issue: Issue, node: YamlNode | undefined): string | undefined {
@@ -67,7 +66,7 @@ function ownWording(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === "unrecognized_keys") {
     const key = issue.keys[0] ?? "";
     const known = Object.keys((issue.inst as z.ZodObject | undefined)?.shape ?? {});
-    return `unknown key ${quote(key)}.${didYouMean(key, known) || ` The keys here are: ${known.join(", ")}.`}`;
+    return `unknown key ${quote(key)}.${didYouMeanOrList(key, known, "The keys here are")}`;
   }
   if (issue.code === "invalid_value" && issue.input !== undefined) {
     const allowed = issue.values.map(String);

@@ -15,7 +15,7 @@ export interface YamlScalar {
   readonly repeated?: true;
 }
 
-export interface YamlList {
+interface YamlList {
   readonly kind: "list";
   readonly offset: number;
   readonly items: readonly YamlNode[];

@@ -69,43 +69,40 @@ function* firstDocument(text: string, fail: Fail): Generator<CST.Token> {
 
 /** An alias shares its anchor's node, so what it would expand to is measured without being built. */
 class TreeBuilder {
-  readonly #fail: Fail;
-  readonly #anchors = new Map<string, YamlNode | "open">();
-  readonly #extents = new Map<YamlNode, Extent>();
+  private readonly anchors = new Map<string, YamlNode | "open">();
+  private readonly extents = new Map<YamlNode, Extent>();
   /** Merging copies entries, so it is counted as it happens. */
-  #merged = 0;
+  private merged = 0;
 
-  constructor(fail: Fail) {
-    this.#fail = fail;
-  }
+  constructor(private readonly fail: Fail) {}
 
   build(source: ParsedNode | null, fallbackOffset: number): YamlNode {
     if (source === null) return { kind: "scalar", offset: fallbackOffset, text: "", value: null };
     const offset = source.range[0];
-    if (isAlias(source)) return this.#anchored(source.source, offset);
-    if (source.anchor) this.#anchors.set(source.anchor, "open");
+    if (isAlias(source)) return this.anchored(source.source, offset);
+    if (source.anchor) this.anchors.set(source.anchor, "open");
     let node: YamlNode;
     if (isScalar(source)) {
       node = { kind: "scalar", offset, text: source.source, value: source.value as YamlScalar["value"] };
     } else if (isMap(source)) {
-      node = this.#map(source);
+      node = this.map(source);
     } else {
       const items = source.items.map((item) => this.build(item, offset));
-      node = this.#measured({ kind: "list", offset, items }, items);
+      node = this.measured({ kind: "list", offset, items }, items);
     }
-    if (source.anchor) this.#anchors.set(source.anchor, node);
+    if (source.anchor) this.anchors.set(source.anchor, node);
     return node;
   }
 
-  #anchored(name: string, offset: number): YamlNode {
-    const node = this.#anchors.get(name);
-    if (node === "open") throw this.#fail(offset, `the alias ${quote(name)} stands inside its own anchor.`);
+  private anchored(name: string, offset: number): YamlNode {
+    const node = this.anchors.get(name);
+    if (node === "open") throw this.fail(offset, `the alias ${quote(name)} stands inside its own anchor.`);
     if (node) return node;
-    const hint = didYouMean(name, this.#anchors.keys()) || ' Put text that starts with "*" in quotes.';
-    throw this.#fail(offset, `no anchor named ${quote(name)} comes before this alias.${hint}`);
+    const hint = didYouMean(name, this.anchors.keys()) || ' Put text that starts with "*" in quotes.';
+    throw this.fail(offset, `no anchor named ${quote(name)} comes before this alias.${hint}`);
   }
 
-  #map(source: YAMLMap.Parsed): YamlNode {
+  private map(source: YAMLMap.Parsed): YamlNode {
     const offset = source.range[0];
     const own = new Set<string>();
     const entries = new Map<string, YamlEntry>();
@@ -113,45 +110,45 @@ class TreeBuilder {
     for (const pair of source.items) {
       const key = this.build(pair.key, offset);
       if (key.kind !== "scalar")
-        throw this.#fail(
+        throw this.fail(
           key.offset,
           'a key must be text, not a list or a mapping. Put one that starts with "[" or "{" in quotes.',
         );
-      if (own.has(key.text)) throw this.#fail(key.offset, `the key ${quote(key.text)} is given twice.`);
+      if (own.has(key.text)) throw this.fail(key.offset, `the key ${quote(key.text)} is given twice.`);
       own.add(key.text);
       const value = this.build(pair.value, key.offset);
       children.push(key, value);
-      if (key.text === "<<" && isScalar(pair.key) && pair.key.type === "PLAIN") this.#merge(entries, { key, value });
+      if (key.text === "<<" && isScalar(pair.key) && pair.key.type === "PLAIN") this.merge(entries, { key, value });
       else entries.set(key.text, { key, value });
     }
-    return this.#measured({ kind: "map", offset, entries: [...entries.values()] }, children);
+    return this.measured({ kind: "map", offset, entries: [...entries.values()] }, children);
   }
 
   /** A mapping's own keys win over merged ones, and an earlier source over a later. */
-  #merge(entries: Map<string, YamlEntry>, { key, value }: YamlEntry): void {
+  private merge(entries: Map<string, YamlEntry>, { key, value }: YamlEntry): void {
     for (const source of value.kind === "list" ? value.items : [value]) {
-      if (source.kind !== "map") throw this.#fail(key.offset, '"<<" takes a mapping or a list of mappings.');
+      if (source.kind !== "map") throw this.fail(key.offset, '"<<" takes a mapping or a list of mappings.');
       for (const entry of source.entries) entries.getOrInsert(entry.key.text, entry);
-      this.#merged += source.entries.length;
-      this.#check({ values: this.#merged, characters: 0, depth: 0 }, key.offset);
+      this.merged += source.entries.length;
+      this.check({ values: this.merged, characters: 0, depth: 0 }, key.offset);
     }
   }
 
-  #measured(node: YamlNode, children: readonly YamlNode[]): YamlNode {
+  private measured(node: YamlNode, children: readonly YamlNode[]): YamlNode {
     const total: Extent = { values: 1, characters: 0, depth: 1 };
     for (const child of children) {
-      const extent = this.#extents.get(child);
+      const extent = this.extents.get(child);
       total.values += extent?.values ?? 1;
       total.characters += child.kind === "scalar" ? child.text.length : (extent?.characters ?? 0);
       total.depth = Math.max(total.depth, (extent?.depth ?? 0) + 1);
     }
-    this.#check(total, node.offset);
-    this.#extents.set(node, total);
+    this.check(total, node.offset);
+    this.extents.set(node, total);
     return node;
   }
 
-  #check(extent: Extent, offset: number): void {
+  private check(extent: Extent, offset: number): void {
     const limit = exceededLimit(extent);
-    if (limit) throw this.#fail(offset, `with its aliases written out, the file is past the limit of ${limit}.`);
+    if (limit) throw this.fail(offset, `with its aliases written out, the file is past the limit of ${limit}.`);
   }
 }

@@ -1,7 +1,7 @@
 // The keys of rpc-parity.yaml that describe a user's own service.
-
 import * as z from "zod";
 import { LONGEST_TIMER_MS } from "../../contract/constants.js";
+import { orUndefined } from "../../input/or-undefined.js";
 import { knownVariables, recipeShape } from "../../process/recipe-schema.js";
 import type { UserNormaliser } from "../../recording/records.js";
 import { transportsSchema } from "./transport-names.js";
@@ -21,11 +21,7 @@ export const compareHeadersSchema = z
   .describe("Headers to compare although they usually belong to the transport, such as vary, host and those of CORS.");
 
 function isRegularExpression(text: string): boolean {
-  try {
-    return Boolean(new RegExp(text));
-  } catch {
-    return false;
-  }
+  return orUndefined(() => new RegExp(text)) !== undefined;
 }
 
 const rule = (description: string): z.ZodOptional<z.ZodString> => z.string().min(1).optional().describe(description);

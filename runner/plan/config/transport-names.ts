@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { TRANSPORTS } from "../../contract/transports.js";
 import { quote } from "../../input/input-error.js";
-import { spelledAs } from "../../input/spelling.js";
-import { didYouMean } from "../../input/suggest.js";
+import { didYouMeanOrList, spelledAs } from "../../input/suggest.js";
 
 /** A built-in transport may be written in any letter case. */
 export function transportName(written: string): string {
@@ -12,5 +11,5 @@ export function transportName(written: string): string {
 export const transportsSchema = z.array(z.string().transform(transportName)).min(1);
 
 export function noSuchTransport(name: string, known: readonly string[]): string {
-  return `there is no transport ${quote(name)}.${didYouMean(name, known) || ` The transports are: ${known.join(", ")}.`}`;
+  return `there is no transport ${quote(name)}.${didYouMeanOrList(name, known, "The transports are")}`;
 }

@@ -3,8 +3,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { InputError, quote } from "../../input/input-error.js";
 import { packageRoot } from "../../input/package-root.js";
-import { spelledAs } from "../../input/spelling.js";
-import { didYouMean } from "../../input/suggest.js";
+import { didYouMeanOrList, spelledAs } from "../../input/suggest.js";
 import { findYamlFile } from "../../input/yaml-names.js";
 import { type Implementation, isReference, type Role } from "./implementation.js";
 import { MANIFEST_NAME, readManifest } from "./manifest.js";
@@ -38,7 +37,7 @@ export class Catalogue {
       return this.all(role).find(({ folder, name }) => folder === read.folder && name === read.name) ?? read;
     }
     const names = this.all(role).map(({ name }) => name);
-    const hint = didYouMean(word, names) || ` The ${role}s are: ${names.join(", ")}.`;
+    const hint = didYouMeanOrList(word, names, `The ${role}s are`);
     throw new InputError(`there is no ${role} named ${quote(word)}, and no ${MANIFEST_NAME} at that path.${hint}`);
   }
 

@@ -4,7 +4,7 @@ import * as z from "zod";
 import { quote } from "../../input/input-error.js";
 import { packageRoot } from "../../input/package-root.js";
 import { compilePattern } from "../../input/pattern.js";
-import { didYouMean } from "../../input/suggest.js";
+import { didYouMeanOrList } from "../../input/suggest.js";
 import { noteInput } from "../../input/used-files.js";
 import { parseChecked } from "../../input/yaml/checked-yaml.js";
 import { verbatim } from "../../input/yaml/verbatim.js";
@@ -85,6 +85,6 @@ function shippedWaivers(file: YamlFile, role: Role, name: string): string {
   const parent = join(packageRoot, `${role}-under-test`);
   const names = readdirSync(parent).filter((each) => existsSync(join(parent, each, WAIVERS_NAME)));
   if (names.includes(name)) return join(parent, name, WAIVERS_NAME);
-  const hint = didYouMean(name, names) || ` These have some: ${names.join(", ")}.`;
+  const hint = didYouMeanOrList(name, names, "These have some");
   throw file.errorAt(["waiversFrom"], `no built-in ${role} named ${quote(name)} has waivers.${hint}`);
 }

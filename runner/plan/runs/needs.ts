@@ -8,7 +8,7 @@ import { PROTOCOL_NAMES } from "./coordinates.js";
 type Need = readonly [text: string, isMet: (setting: ConfigSetting) => boolean];
 
 /** Something that may lack what a case needs. `name` starts a sentence, as in "client grpc-go". */
-export interface Provider {
+interface Provider {
   name: string;
   settings: readonly ConfigSetting[];
 }

@@ -1,5 +1,4 @@
 // The plan of `rpc-parity run`: each case, on each pair, on each transport that both sides speak.
-
 import { HTTPVersion, StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { TestSuite_TestMode } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import type { RunRecord, UserNormaliser } from "../../recording/records.js";

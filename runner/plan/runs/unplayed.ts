@@ -1,5 +1,4 @@
 // Why `run` has no run of a case for a pair.
-
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { TestCase } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import type { Suite } from "../suites/suite-file.js";

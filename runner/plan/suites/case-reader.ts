@@ -23,75 +23,72 @@ export function enforce(file: YamlFile, node: YamlNode, schema: DescMessage, con
 
 /** Reads the cases of one suite, and completes each from the suite and the defaults. */
 export class CaseReader {
-  readonly #file: YamlFile;
-  readonly #suite: TestSuite;
-  readonly #needsRule: boolean;
-  readonly #names = new Set<string>();
-  #paddedBytes = 0;
+  private readonly names = new Set<string>();
+  private paddedBytes = 0;
 
-  constructor(file: YamlFile, suite: TestSuite, needsRule: boolean) {
-    this.#file = file;
-    this.#suite = suite;
-    this.#needsRule = needsRule;
-  }
+  constructor(
+    private readonly file: YamlFile,
+    private readonly suite: TestSuite,
+    private readonly needsRule: boolean,
+  ) {}
 
   read(written: YamlNode): TestCase {
-    const { testCase: node, request } = nestRequest(this.#file, written);
-    const method = this.#methodOf(request);
+    const { testCase: node, request } = nestRequest(this.file, written);
+    const method = this.methodOf(request);
     const isRaw = request.entries.some(
       ({ key }) => fieldNamed(ClientCompatRequestSchema, key.text)?.name === "raw_request",
     );
     const types = { request: method.input, rawBody: isRaw ? method.input : method.output };
-    const testCase = readMessage(this.#file.withRoot(node), TestCaseSchema, [], {
+    const testCase = readMessage(this.file.withRoot(node), TestCaseSchema, [], {
       registry,
       shorthand: true,
       rewrite: (field, value) => (field.kind === "field" ? rewriteField(field, value, types) : value),
     });
-    enforce(this.#file, node, TestCaseSchema, caseConstraints(testCase, this.#suite));
-    this.#complete(testCase, method);
-    enforce(this.#file, node, TestCaseSchema, effectConstraints(testCase, this.#suite));
+    enforce(this.file, node, TestCaseSchema, caseConstraints(testCase, this.suite));
+    this.complete(testCase, method);
+    enforce(this.file, node, TestCaseSchema, effectConstraints(testCase, this.suite));
     const name = testCase.request?.testName ?? "";
-    enforce(this.#file, node, TestCaseSchema, [
-      [this.#names.has(name), ["request", "testName"], `the suite already has a case named ${quote(name)}.`],
-      [this.#needsRule && testCase.level !== Level.PARITY && !testCase.rule, [], `${quote(name)} names no rule.`],
+    enforce(this.file, node, TestCaseSchema, [
+      [this.names.has(name), ["request", "testName"], `the suite already has a case named ${quote(name)}.`],
+      [this.needsRule && testCase.level !== Level.PARITY && !testCase.rule, [], `${quote(name)} names no rule.`],
     ]);
-    this.#names.add(name);
-    this.#pad(testCase, node);
+    this.names.add(name);
+    this.pad(testCase, node);
     return testCase;
   }
 
   /** Read ahead of the rest, because it gives the messages their type. */
-  #methodOf(request: YamlMap): DescMethod {
+  private methodOf(request: YamlMap): DescMethod {
     const entries = request.entries.filter(({ key }) =>
       ["method", "stream_type"].includes(fieldNamed(ClientCompatRequestSchema, key.text)?.name ?? ""),
     );
-    const file = this.#file.withRoot({ ...request, entries });
+    const file = this.file.withRoot({ ...request, entries });
     const { method, streamType } = readMessage(file, ClientCompatRequestSchema, [], { registry, shorthand: true });
     const named = ConformanceService.methods.find(({ name }) => name === method);
     // A missing stream type is reported once the whole case has been read, as a misspelt key may be the cause.
     return named ?? DEFAULT_METHODS[streamType] ?? ConformanceService.method.unary;
   }
 
-  #complete(testCase: TestCase, method: DescMethod): void {
-    testCase.level ||= this.#suite.level || Level.MUST;
-    testCase.rule ||= this.#suite.rule;
-    if (testCase.axes.length === 0) testCase.axes = [...this.#suite.axes];
+  private complete(testCase: TestCase, method: DescMethod): void {
+    testCase.level ||= this.suite.level || Level.MUST;
+    testCase.rule ||= this.suite.rule;
+    if (testCase.axes.length === 0) testCase.axes = [...this.suite.axes];
     if (!testCase.request) return;
     testCase.request.service ||= ConformanceService.typeName;
     testCase.request.method ||= method.name;
   }
 
-  #pad({ request, expandRequests }: TestCase, node: YamlNode): void {
+  private pad({ request, expandRequests }: TestCase, node: YamlNode): void {
     for (const [index, { sizeRelativeToLimit }] of expandRequests.entries()) {
       const message = request?.requestMessages[index];
       if (sizeRelativeToLimit === undefined || !message) continue;
       const size = SERVER_RECEIVE_LIMIT + sizeRelativeToLimit;
-      this.#paddedBytes += Math.max(size, 0);
-      const limit = exceededLimit({ values: 0, depth: 0, characters: this.#paddedBytes });
+      this.paddedBytes += Math.max(size, 0);
+      const limit = exceededLimit({ values: 0, depth: 0, characters: this.paddedBytes });
       const fault = limit
         ? `with its messages padded, the suite is past the limit of ${limit}.`
         : resize(message, size);
-      if (fault) throw this.#file.errorOn(placeOf(node, TestCaseSchema, ["expandRequests", index]), fault);
+      if (fault) throw this.file.errorOn(placeOf(node, TestCaseSchema, ["expandRequests", index]), fault);
     }
   }
 }

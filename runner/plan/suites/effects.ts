@@ -1,5 +1,5 @@
-// The keys of a case that would have no effect. Each constraint involves a key that connectconformance does not have, so a
-// file written for that tool breaks none.
+// The keys of a case that would have no effect. Each constraint involves a key that connectconformance does not have,
+// so a file written for that tool breaks none.
 import { StreamType } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { TestCase, TestSuite } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import { Level } from "../../gen/rpcparity/v1/wire_pb.js";

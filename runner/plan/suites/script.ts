@@ -1,5 +1,4 @@
 // What a case tells the handler to do.
-
 import { anyUnpack } from "@bufbuild/protobuf/wkt";
 import { conformanceRegistry } from "../../contract/registry.js";
 import type { ClientCompatRequest } from "../../gen/connectrpc/conformance/v1/client_compat_pb.js";

@@ -14,7 +14,7 @@ import type { YamlFile } from "../../input/yaml/yaml-file.js";
 import { entryOf, isNull, textNode, type YamlEntry, type YamlMap, type YamlNode } from "../../input/yaml/yaml-node.js";
 
 /** The types that a message without "@type" has, by where it stands. */
-export interface InferredTypes {
+interface InferredTypes {
   readonly request: DescMessage | undefined;
   readonly rawBody: DescMessage | undefined;
 }

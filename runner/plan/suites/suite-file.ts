@@ -20,7 +20,7 @@ export interface Suite {
   sources?: Map<TestCase, string | undefined>;
 }
 
-export interface SuiteOptions extends YamlOptions {
+interface SuiteOptions extends YamlOptions {
   /** Refuse a `must` or `should` case that names no rule. */
   readonly needsRules?: boolean;
 }

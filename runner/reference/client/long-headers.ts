@@ -9,7 +9,7 @@ const MAX_FRAME_BYTES = 16_384;
 const [HEADERS, CONTINUATION] = [0x1, 0x9];
 const [END_STREAM, END_HEADERS, PADDED, PRIORITY] = [0x1, 0x4, 0x8, 0x20];
 /** Like the value that it stands for, it is too large for HPACK's table, so the table ends up the same. */
-const STAND_IN_BYTES = 4097;
+const PLACEHOLDER_BYTES = 4097;
 
 /** Stands between a socket and the HTTP/2 session on it. */
 export class LongHeaderFilter extends Duplex {
@@ -63,9 +63,9 @@ export class LongHeaderFilter extends Duplex {
     if (frame[3] === HEADERS) this.endStream = flags & END_STREAM;
     if (!(flags & END_HEADERS)) return;
     const block = replaceLongValues(Buffer.concat(this.block.splice(0)), MAX_FRAME_BYTES, (value) => {
-      const standIn = String(this.values.size).padEnd(STAND_IN_BYTES, "#");
-      this.values.set(standIn, value);
-      return standIn;
+      const placeholder = String(this.values.size).padEnd(PLACEHOLDER_BYTES, "#");
+      this.values.set(placeholder, value);
+      return placeholder;
     });
     this.pushBlock(block, frame.readUInt32BE(5));
   }

@@ -1,5 +1,4 @@
 // Turns a request from the runner into the HTTP request to send.
-
 import type { DescMethod } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
 import { DEFAULT_METHODS, methodAt, takesOneRequest } from "../../contract/methods.js";
@@ -28,7 +27,7 @@ import { frameMessage } from "../body-writer.js";
 import { rawBody, rawContents } from "../raw-body.js";
 import { cached } from "./message-cache.js";
 
-export interface HttpRequest {
+interface HttpRequest {
   readonly verb: string;
   readonly path: string;
   readonly fields: Fields;

@@ -1,5 +1,4 @@
 // One call as its handler sees it. Everything that passes through here goes into the journal.
-
 import { create, type Message, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";

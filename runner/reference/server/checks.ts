@@ -1,5 +1,4 @@
 // The checks on the head of a request.
-
 import { isUtf8 } from "node:buffer";
 import type { Socket } from "node:net";
 import { TLSSocket } from "node:tls";

@@ -11,7 +11,7 @@ import { createHttp1Server } from "./http1.js";
 import { createHttp2Server } from "./http2.js";
 import { IncomingRequest, type ServerState } from "./incoming-request.js";
 
-export interface ReferenceServer {
+interface ReferenceServer {
   readonly host: string;
   readonly port: number;
   /** Empty without TLS. */

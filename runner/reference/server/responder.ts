@@ -1,5 +1,4 @@
 // Writes a response as the protocol of the call has it.
-
 import type { DescMessage } from "@bufbuild/protobuf";
 import type { RawHTTPResponse } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import { CutKind, type ServerScript } from "../../gen/rpcparity/v1/wire_pb.js";

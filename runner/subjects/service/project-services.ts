@@ -2,7 +2,7 @@
 import { relative, resolve } from "node:path";
 import { TRANSPORTS } from "../../contract/transports.js";
 import { quote } from "../../input/input-error.js";
-import { didYouMean } from "../../input/suggest.js";
+import { didYouMeanOrList } from "../../input/suggest.js";
 import { suiteFilesAt } from "../../input/suite-paths.js";
 import { readYamlFile } from "../../input/yaml/yaml-file.js";
 import type { Project } from "../../plan/config/project-config.js";
@@ -17,16 +17,16 @@ import {
 import { ANY_CODE } from "./scenarios/scenario.js";
 import { ScenarioSuite } from "./scenarios/suite-file.js";
 import type { WrittenStep } from "./scenarios/suite-schema.js";
-import { Service } from "./service.js";
+import { ConfiguredService } from "./service.js";
 
 export interface ServicePlan extends ScenarioPlan {
-  service: Service;
+  service: ConfiguredService;
   /** All that it could run on, selected or not. */
   transports: string[];
 }
 
-export function servicesOf(project: Project): Service[] {
-  return Object.entries(project.config.services).map(([name, config]) => new Service(name, config, project));
+export function servicesOf(project: Project): ConfiguredService[] {
+  return Object.entries(project.config.services).map(([name, config]) => new ConfiguredService(name, config, project));
 }
 
 /**
@@ -41,11 +41,13 @@ export async function planServices(
 ): Promise<ServicePlan[]> {
   const services = servicesOf(project);
   const given = [...new Set(testFiles.map((path) => resolve(path)))].map((path) => readSuite(relative(".", path)));
-  const homes = given.map((suite) => homesOf(suite, services));
+  const owners = given.map((suite) => servicesFor(suite, services));
   const plans: ServicePlan[] = [];
   for (const service of services) {
     const suites =
-      given.length > 0 ? given.filter((_, index) => homes[index]?.includes(service)) : listedBy(service).map(readSuite);
+      given.length > 0
+        ? given.filter((_, index) => owners[index]?.includes(service))
+        : listedBy(service).map(readSuite);
     if (given.length === 0 && suites.length === 0) throw service.errorAt([], "the service lists no `suites` to run.");
     if (suites.length === 0) continue;
     const plan = await planSuites(service, suites, selection);
@@ -61,7 +63,7 @@ export async function planServices(
 
 /** The planned cases of scenarios from any source. */
 export async function planService(
-  service: Service,
+  service: ConfiguredService,
   scenarios: WrittenScenario[],
   selection: ScenarioSelection = {},
 ): Promise<ServicePlan> {
@@ -71,14 +73,14 @@ export async function planService(
 }
 
 async function planSuites(
-  service: Service,
+  service: ConfiguredService,
   suites: ScenarioSuite[],
   selection: ScenarioSelection,
 ): Promise<ServicePlan> {
-  refuseTwins(suites);
+  refuseDuplicates(suites);
   const outlines = suites.flatMap((suite) => suite.outlines);
-  const sketch = await planService(service, outlines, { ...selection, missingToolchain: undefined });
-  if (sketch.cases.length === 0) return sketch;
+  const outlinePlan = await planService(service, outlines, { ...selection, missingToolchain: undefined });
+  if (outlinePlan.cases.length === 0) return outlinePlan;
   const { registry } = await service.schema();
   const transports = [...new Set([...TRANSPORTS, ...(await service.ownTransports()).keys()])];
   const { headers, telemetry } = service.config;
@@ -103,27 +105,27 @@ function readSuite(path: string): ScenarioSuite {
   return new ScenarioSuite(readYamlFile(path));
 }
 
-function listedBy({ config, project }: Service): string[] {
+function listedBy({ config, project }: ConfiguredService): string[] {
   const paths = config.suites.map((path) => relative(".", resolve(project.folder, path)) || ".");
   return [...new Set(paths.flatMap(suiteFilesAt))];
 }
 
 /** The service that a file names, or those that list it, or the only one. */
-function homesOf({ file, written }: ScenarioSuite, services: Service[]): Service[] {
+function servicesFor({ file, written }: ScenarioSuite, services: ConfiguredService[]): ConfiguredService[] {
   const names = services.map(({ name }) => name);
   if (services.length === 0) throw file.errorAt(["scenarios"], "scenarios need a service, and the config has none.");
   if (written.service !== undefined) {
     const named = services.filter(({ name }) => name === written.service);
     if (named.length > 0) return named;
-    const hint = didYouMean(written.service, names) || ` The services are: ${names.join(", ")}.`;
+    const hint = didYouMeanOrList(written.service, names, "The services are");
     throw file.errorAt(["service"], `there is no service ${quote(written.service)}.${hint}`);
   }
-  const homes = services.length === 1 ? services : services.filter((each) => listedBy(each).includes(file.path));
-  if (homes.length > 0) return homes;
+  const owners = services.length === 1 ? services : services.filter((each) => listedBy(each).includes(file.path));
+  if (owners.length > 0) return owners;
   throw file.errorAt([], `say which service this is for, with \`service\`. The services are: ${names.join(", ")}.`);
 }
 
-function refuseTwins(suites: ScenarioSuite[]): void {
+function refuseDuplicates(suites: ScenarioSuite[]): void {
   const seen = new Map<string, string>();
   for (const { file, outlines } of suites) {
     for (const [index, { suite, name }] of outlines.entries()) {

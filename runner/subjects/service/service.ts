@@ -12,12 +12,12 @@ import { noSuchTransport } from "../../plan/config/transport-names.js";
 import { noteImports, unlessStuck } from "./loading/imports.js";
 import { loadHost } from "./loading/load-host.js";
 import { schemaFilesAt } from "./loading/schema-files.js";
-import type { Service as Routes, TransportSession } from "./observe/transport-factory.js";
+import type { Service, TransportSession } from "./observe/transport-factory.js";
 import type { ServiceOutline } from "./scenarios/run-plan.js";
 import type { HeaderValues, Template } from "./scenarios/scenario.js";
 import { Scope } from "./scenarios/variables.js";
 
-export type OwnTransport = (service: Routes & { url?: string }) => TransportSession | Promise<TransportSession>;
+type OwnTransport = (service: Service & { url?: string }) => TransportSession | Promise<TransportSession>;
 
 export interface Schema {
   /** For reading suites and making up messages. */
@@ -26,7 +26,7 @@ export interface Schema {
   hostRegistry: Registry;
 }
 
-export class Service {
+export class ConfiguredService {
   readonly scope: Scope;
   readonly headers: Template<HeaderValues>;
   readonly secrets: Template<string[]>;
@@ -98,14 +98,14 @@ export class Service {
     });
   }
 
-  async routes(): Promise<Routes> {
+  async routes(): Promise<Service> {
     if (this.config.routes === undefined) return { routes: missingRoutes };
     return this.reading("routes", this.config.routes, async (path) => {
       const module = await this.importModule(path);
       const routes = module.routes ?? module.default;
       if (typeof routes !== "function") throw new Error("it has to export `routes`, a function of a Connect router");
       const { interceptors, clientInterceptors, routerOptions, transportOptions } = module;
-      return { routes, interceptors, clientInterceptors, routerOptions, transportOptions } as Routes;
+      return { routes, interceptors, clientInterceptors, routerOptions, transportOptions } as Service;
     });
   }
 

@@ -14,7 +14,7 @@ import type { ServicePlan } from "./project-services.js";
 import type { Values } from "./scenarios/scenario.js";
 import { ENVIRONMENT_PREFIX } from "./scenarios/variables.js";
 import { atUrl, CommandServers, inThisProcess, type ServerSource } from "./servers/server-source.js";
-import type { Service } from "./service.js";
+import type { ConfiguredService } from "./service.js";
 
 const DEFAULT_SERVERS = 4;
 const STRAY_ERRORS = ["uncaughtException", "unhandledRejection"] as const;
@@ -37,24 +37,17 @@ export async function serviceSubject(plan: ServicePlan, secrets: Secrets, option
       ? host.builtInTransports[transport as BuiltInTransportName](routes)
       : host.connectTo(transport as NetworkTransportName, address);
   };
-  const shared = {
-    host,
-    hostRegistry,
-    secrets,
-    values,
-    headers: service.headers(values),
-    noTimeLimits: options.noTimeLimits,
-    open,
-  };
+  const { noTimeLimits } = options;
+  const context = { host, hostRegistry, secrets, values, headers: service.headers(values), noTimeLimits, open };
   const { server } = await service.outline();
   const { telemetry, server: config } = service.config;
-  const serverSourceOf = async ({ notice }: Sink): Promise<ServerSource> => {
+  const openServers = async ({ notice }: Sink): Promise<ServerSource> => {
     if (url !== undefined) return atUrl(url);
     if (!server || !config) return inThisProcess(host, telemetry);
     const launch = await prepareLaunch(server, "server", notice);
     return new CommandServers(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS);
   };
-  return new ServiceSubject(plan, [...registry.files], shared, serverSourceOf);
+  return new ServiceSubject(plan, [...registry.files], context, openServers);
 }
 
 class ServiceSubject implements Subject {
@@ -67,14 +60,14 @@ class ServiceSubject implements Subject {
   constructor(
     private readonly plan: ServicePlan,
     readonly schemas: Subject["schemas"],
-    private readonly shared: ServiceContext,
-    private readonly serverSourceOf: (sink: Sink) => Promise<ServerSource>,
+    private readonly context: ServiceContext,
+    private readonly openServers: (sink: Sink) => Promise<ServerSource>,
   ) {
     this.cases = plan.cases;
   }
 
   async start(runs: RunRecord[], sink: Sink): Promise<void> {
-    this.servers = await this.serverSourceOf(sink);
+    this.servers = await this.openServers(sink);
     for (const run of runs) {
       const side = this.plan.plays.get(run)?.side;
       if (side && !this.sides.has(side)) this.sides.set(side, await prepareLaunch(side, "side", sink.notice));
@@ -107,14 +100,14 @@ class ServiceSubject implements Subject {
     if (typeof launch === "string") return errored(launch);
     const side = planned.side && launch && { name: planned.side.name, launch };
     const lease = await servers.lease();
-    const outcome = await playRun(this.shared, { ...planned, side, transport: run.at.transport }, lease);
+    const outcome = await playRun(this.context, { ...planned, side, transport: run.at.transport }, lease);
     const failure = await lease.release();
     if (failure !== undefined) return errored(failure);
     const caseName = `${this.plan.service.name}/${planned.scenario.suite}/${planned.scenario.name}`;
     return outcome.kind === "errored" ? errored(`${caseName}: ${outcome.message}`) : outcome;
   }
 
-  /** The user's handlers run in this process, and what they let slip must not take the report with it. */
+  /** The user's handlers run in this process, and an error that they do not catch must not prevent the report. */
   private catchStrayErrors(sink: Sink): void {
     if (this.onStrayError) return;
     this.onStrayError = (error) =>
@@ -127,7 +120,7 @@ function errored(message: string): Outcome {
   return { kind: "errored", message };
 }
 
-/** Only what the runs that will be made use has to be set. */
+/** A variable has to be set only if a run that is not skipped uses it. */
 function environmentValues({ service, plays }: ServicePlan, secrets: Secrets): Values {
   const played = [...plays].flatMap(([run, { scenario }]) => (run.skipped ? [] : [...(scenario.environment ?? [])]));
   const values = new Map<string, string>();
@@ -140,9 +133,9 @@ function environmentValues({ service, plays }: ServicePlan, secrets: Secrets): V
   return values;
 }
 
-/** The messages release the URL out, since it may be a secret. */
-function checkedUrl(service: Service, text: string): string {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
+/** The messages leave the URL out, since it may be a secret. */
+function checkedUrl(service: ConfiguredService, text: string): string {
+  const url = URL.parse(text);
   if (!url || !/^https?:$/.test(url.protocol) || url.search || url.hash) {
     throw service.errorAt(["url"], "url: expected an address that starts with http:// or https://, with no query.");
   }

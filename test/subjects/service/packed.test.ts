@@ -5,7 +5,7 @@ import { execa } from "execa";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { packageRoot } from "../../../runner/input/package-root.js";
 import { freePort } from "../../../runner/subjects/service/servers/free-port.js";
-import { whyUnreachable } from "../../../runner/subjects/service/servers/reach.js";
+import { whyUnreachable } from "../../../runner/subjects/service/servers/reachability.js";
 import { writeFiles } from "../../support/cli.js";
 import { pack, projectWith } from "../../support/packed.js";
 

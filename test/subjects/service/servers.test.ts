@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 import { connectNodeAdapter } from "@connectrpc/connect-node";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { freePort } from "../../../runner/subjects/service/servers/free-port.js";
-import { whyUnreachable } from "../../../runner/subjects/service/servers/reach.js";
+import { whyUnreachable } from "../../../runner/subjects/service/servers/reachability.js";
 import { judged } from "../../support/cli.js";
 import { oneScenario, served, store } from "./project.js";
 

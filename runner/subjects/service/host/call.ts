@@ -6,7 +6,7 @@ import { snapshotError, snapshotMessage, snapshotMetadata } from "../observe/sna
 import type { Answer } from "../scenarios/expectations.js";
 
 /** Names and bytes, since the command has another copy of protobuf. */
-export interface CallOrder {
+export interface CallSpec {
   service: string;
   method: string;
   requests: Uint8Array[];
@@ -17,17 +17,17 @@ export interface CallOrder {
 }
 
 /** A call that fails is an answer too. */
-export async function makeCall(transport: Transport, registry: Registry, order: CallOrder): Promise<Answer> {
-  const method = registry.getService(order.service)?.methods.find(({ name }) => name === order.method);
-  if (!method) throw new Error(`the schema has no method ${order.service}/${order.method}`);
+export async function makeCall(transport: Transport, registry: Registry, spec: CallSpec): Promise<Answer> {
+  const method = registry.getService(spec.service)?.methods.find(({ name }) => name === spec.method);
+  if (!method) throw new Error(`the schema has no method ${spec.service}/${spec.method}`);
   const answer: Answer = { code: "ok", messages: [], metadata: [] };
   const cancel = new AbortController();
   const stop = (): void => cancel.abort();
-  order.signal.addEventListener("abort", stop);
+  spec.signal.addEventListener("abort", stop);
   try {
-    for await (const part of exchange(transport, method, { ...order, signal: cancel.signal })) {
+    for await (const part of exchange(transport, method, { ...spec, signal: cancel.signal })) {
       if (part instanceof Headers) answer.metadata.push(...snapshotMetadata(part));
-      else if (answer.messages.push(everyField(method.output, part, registry)) === order.cancelAfter) stop();
+      else if (answer.messages.push(everyField(method.output, part, registry)) === spec.cancelAfter) stop();
     }
     return answer;
   } catch (reason) {
@@ -38,13 +38,13 @@ export async function makeCall(transport: Transport, registry: Registry, order: 
     const { code, message } = snapshotError(reason, registry);
     return { ...answer, code, errorMessage: message };
   } finally {
-    order.signal.removeEventListener("abort", stop);
+    spec.signal.removeEventListener("abort", stop);
   }
 }
 
-async function* exchange(transport: Transport, method: DescMethod, order: CallOrder): AsyncIterable<Headers | Message> {
-  const { signal, timeoutMs, headers } = order;
-  const requests = order.requests.map((bytes) => fromBinary(method.input, bytes));
+async function* exchange(transport: Transport, method: DescMethod, spec: CallSpec): AsyncIterable<Headers | Message> {
+  const { signal, timeoutMs, headers } = spec;
+  const requests = spec.requests.map((bytes) => fromBinary(method.input, bytes));
   if (method.methodKind === "unary") {
     const unary = method as DescMethod & { methodKind: "unary" };
     const { header, message, trailer } = await transport.unary(unary, signal, timeoutMs, headers, requests[0] ?? {});

@@ -1,4 +1,4 @@
-// The part of the driver that meets a user's code. It is built with the library and not into the command, so it runs
+// The code that loads and calls a user's modules. It is built with the library and not into the command, so it runs
 // on the user's own Connect, protobuf and OpenTelemetry. The command reaches it through load-host.ts alone.
 export { builtInTransports } from "../observe/built-in-transports.js";
 export { connectTo } from "../observe/network-client.js";

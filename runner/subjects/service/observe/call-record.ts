@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { DescMessage, DescMethod, Registry } from "@bufbuild/protobuf";
 import { ConnectError } from "@connectrpc/connect";
-import type { Json } from "../../../recording/json.js";
-import { isObject } from "../../../recording/json.js";
+import { isObject, type Json } from "../../../recording/json.js";
 import {
   type Call,
   type CallJournal,
@@ -22,7 +21,7 @@ const SHARE_OF_DEADLINE = 0.9;
 const now = performance.now.bind(performance);
 
 /** A message as it was when it passed, beside the object itself, which the other side may still hold. */
-interface Passed {
+interface SeenMessage {
   object: unknown;
   snapshot: Json;
 }
@@ -35,8 +34,8 @@ export class CallRecord {
   /** Whether such a call still reaches its handler, and ahead of its cancel, is a race. */
   cancelledBeforeStart = false;
 
-  readonly #requests: Passed[] = [];
-  readonly #replies: Passed[] = [];
+  readonly #requests: SeenMessage[] = [];
+  readonly #replies: SeenMessage[] = [];
   readonly #seen: Pick<Call, "headers" | "trailers" | "error"> = { headers: [], trailers: [] };
   readonly #began = now();
   readonly #times: Partial<Interruption> = {};
@@ -125,7 +124,7 @@ export class CallRecord {
     return Math.round(now() - this.#began);
   }
 
-  #pass(desc: DescMessage, object: unknown): Passed {
+  #pass(desc: DescMessage, object: unknown): SeenMessage {
     const snapshot = snapshotMessage(desc, object, this.registry);
     learnFromMessage(desc, snapshot, this.registry, this.secrets);
     return { object, snapshot };
@@ -146,7 +145,7 @@ export class CallRecord {
   }
 
   /** Names fields and not values, so that a mask on a value needs no second mask here. */
-  #changes(what: string, desc: DescMessage, messages: Passed[]): string[] {
+  #changes(what: string, desc: DescMessage, messages: SeenMessage[]): string[] {
     const fields = messages.flatMap(({ object, snapshot }) =>
       changedFields(snapshot, snapshotMessage(desc, object, this.registry)),
     );

@@ -12,13 +12,13 @@ import { tap } from "./tap.js";
 export const CALL_HEADER = "x-rpc-parity-call";
 
 /** Receives the journal of each run of a handler for one call. A retry makes several. */
-export interface JournalSlot {
+interface JournalSlot {
   registry: Registry;
   runs: HandlerJournal[];
   changed(): void;
 }
 
-// The command and a user's module each have their own copy of this file, and must still meet.
+// The command and a user's module each have their own copy of this file, and the copies must share the slots.
 const SLOTS = Symbol.for("rpc-parity.journal-slots");
 const shared = globalThis as { [SLOTS]?: Map<string, JournalSlot> };
 shared[SLOTS] ??= new Map();
@@ -54,14 +54,13 @@ export const journalInterceptor: Interceptor = (next) => async (request) => {
 };
 
 class HandlerRun {
-  readonly #slot: JournalSlot;
-  readonly #request: UnaryRequest | StreamRequest;
-  readonly #journal: HandlerJournal;
+  private readonly journal: HandlerJournal;
 
-  constructor(slot: JournalSlot, request: UnaryRequest | StreamRequest) {
-    this.#slot = slot;
-    this.#request = request;
-    this.#journal = {
+  constructor(
+    private readonly slot: JournalSlot,
+    private readonly request: UnaryRequest | StreamRequest,
+  ) {
+    this.journal = {
       ran: true,
       headers: snapshotMetadata(request.header),
       ...deadlineOf(request.header),
@@ -70,31 +69,31 @@ class HandlerRun {
       cleanedUp: false,
       responsesSent: 0,
     };
-    request.signal.addEventListener("abort", this.#cancel);
-    slot.runs.push(this.#journal);
+    request.signal.addEventListener("abort", this.cancel);
+    slot.runs.push(this.journal);
     slot.changed();
   }
 
   watchedRequest(): UnaryRequest | StreamRequest {
-    const request = this.#request;
+    const request = this.request;
     const read = (message: Message): void => {
-      this.#journal.requests.push(snapshotMessage(request.method.input, message, this.#slot.registry));
+      this.journal.requests.push(snapshotMessage(request.method.input, message, this.slot.registry));
     };
     if (!request.stream) {
       read(request.message);
       return request;
     }
     const ended = (inputEnd: "clean" | "failed") => (): void => {
-      if (request.method.methodKind !== "server_streaming") this.#journal.inputEnd ??= inputEnd;
+      if (request.method.methodKind !== "server_streaming") this.journal.inputEnd ??= inputEnd;
     };
     return { ...request, message: tap(request.message, { item: read, end: ended("clean"), failure: ended("failed") }) };
   }
 
   watchResponse(response: UnaryResponse | StreamResponse): UnaryResponse | StreamResponse {
     const item = (): void => {
-      if (!this.#journal.cancelled) this.#journal.responsesSent++;
+      if (!this.journal.cancelled) this.journal.responsesSent++;
     };
-    if (!response.stream || this.#request.method.methodKind === "client_streaming") {
+    if (!response.stream || this.request.method.methodKind === "client_streaming") {
       item();
       this.close();
       return response;
@@ -105,13 +104,13 @@ class HandlerRun {
 
   close(): void {
     // Connect also aborts the signal once a call is over, which is no cancellation.
-    this.#request.signal.removeEventListener("abort", this.#cancel);
-    this.#journal.cleanedUp = true;
-    this.#slot.changed();
+    this.request.signal.removeEventListener("abort", this.cancel);
+    this.journal.cleanedUp = true;
+    this.slot.changed();
   }
 
-  readonly #cancel = (): void => {
-    this.#journal.cancelled = true;
+  private readonly cancel = (): void => {
+    this.journal.cancelled = true;
   };
 }
 

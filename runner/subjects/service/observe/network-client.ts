@@ -19,7 +19,7 @@ export const NETWORK_TRANSPORTS = {
 
 export type NetworkTransportName = keyof typeof NETWORK_TRANSPORTS;
 
-export interface ClientOptions extends Pick<Service, "clientInterceptors" | "transportOptions"> {
+interface ClientOptions extends Pick<Service, "clientInterceptors" | "transportOptions"> {
   tls?: SecureContextOptions;
 }
 

@@ -8,7 +8,7 @@ import { snapshotResult } from "./result.js";
 import type { TransportSession } from "./transport-factory.js";
 
 /** What a scenario is given. */
-export interface Stage<Context = unknown> {
+export interface ScenarioInput<Context = unknown> {
   /** Records every call made through it. */
   transport: Transport;
   /** The same, and findings call its calls by this name. */
@@ -21,9 +21,9 @@ export interface Stage<Context = unknown> {
   signal: AbortSignal;
 }
 
-export interface Play<Context = unknown> extends RecorderOptions {
+interface ScenarioOptions<Context = unknown> extends RecorderOptions {
   open(): TransportSession<Context> | Promise<TransportSession<Context>>;
-  scenario(stage: Stage<Context>): unknown;
+  scenario(input: ScenarioInput<Context>): unknown;
   /** The limit for the scenario. */
   timeoutMs: number;
   /** The limit for opening the transport, and again for closing it. By default `timeoutMs`. */
@@ -36,23 +36,23 @@ export interface Play<Context = unknown> extends RecorderOptions {
  * Plays a scenario on one transport, and never throws. `refused` means that it opened a bidirectional stream on a
  * transport without them. The outcome still holds the secrets.
  */
-export function playScenario<Context>(play: Play<Context>): Promise<Outcome> {
-  return openAndPlay(play).catch(errored);
+export function playScenario<Context>(options: ScenarioOptions<Context>): Promise<Outcome> {
+  return openAndPlay(options).catch(errored);
 }
 
-async function openAndPlay<Context>(play: Play<Context>): Promise<Outcome> {
-  const limitMs = play.setUpTimeoutMs ?? play.timeoutMs;
-  const opening = during("opening the transport", () => play.open());
-  const session = await orTimedOut(limitMs, opening);
-  if (session === TIMED_OUT) {
+async function openAndPlay<Context>(options: ScenarioOptions<Context>): Promise<Outcome> {
+  const limitMs = options.setUpTimeoutMs ?? options.timeoutMs;
+  const opening = during("opening the transport", () => options.open());
+  const connection = await orTimedOut(limitMs, opening);
+  if (connection === TIMED_OUT) {
     opening.then((late) => late.close?.()).catch(() => {});
     throw new Error(`the transport did not open within ${limitMs} ms`);
   }
-  if (typeof session?.transport?.unary !== "function") {
+  if (typeof connection?.transport?.unary !== "function") {
     throw new Error("the transport's factory must give { transport, context, close }, with a Connect transport");
   }
-  const outcome = await record(play, session).catch(errored);
-  const closing = during("closing the transport", () => session.close?.());
+  const outcome = await record(options, connection).catch(errored);
+  const closing = during("closing the transport", () => connection.close?.());
   const closed = await orTimedOut(limitMs, closing).catch((reason: unknown) => {
     // An earlier failure is the likelier cause, and the more useful message.
     if (outcome.kind === "observed") throw reason;
@@ -63,25 +63,28 @@ async function openAndPlay<Context>(play: Play<Context>): Promise<Outcome> {
   return outcome;
 }
 
-async function record<Context>(play: Play<Context>, session: TransportSession<Context>): Promise<Outcome> {
-  const recorder = new Recorder(session, play);
+async function record<Context>(
+  options: ScenarioOptions<Context>,
+  connection: TransportSession<Context>,
+): Promise<Outcome> {
+  const recorder = new Recorder(connection, options);
   const over = new AbortController();
-  const stage: Stage<Context> = {
+  const input: ScenarioInput<Context> = {
     transport: recorder.transport(),
     step: (name) => recorder.transport(name),
     unrecorded: recorder.unrecorded(),
-    context: session.context as Context,
+    context: connection.context as Context,
     signal: over.signal,
   };
   try {
-    const playing = during("the scenario", () => play.scenario(stage));
-    const result = await orTimedOut(play.timeoutMs, playing).catch((reason: unknown) => {
+    const playing = during("the scenario", () => options.scenario(input));
+    const result = await orTimedOut(options.timeoutMs, playing).catch((reason: unknown) => {
       if (!recorder.exceededTransport) throw reason;
     });
     if (recorder.exceededTransport) return { kind: "refused", message: "it carries no bidirectional streams" };
-    if (result === TIMED_OUT) return { kind: "hung", waitedMs: play.timeoutMs };
-    const observation = await observe(recorder, result, session.context !== undefined);
-    if (play.telemetry) observation.telemetry = await play.telemetry();
+    if (result === TIMED_OUT) return { kind: "hung", waitedMs: options.timeoutMs };
+    const observation = await observe(recorder, result, connection.context !== undefined);
+    if (options.telemetry) observation.telemetry = await options.telemetry();
     return { kind: "observed", observation };
   } finally {
     recorder.stop();

@@ -16,10 +16,15 @@ const JOURNAL_CLOSE_MS = 1000;
 const LATE_ARRIVAL_MS = 100;
 
 type HeadersInit = ConstructorParameters<typeof Headers>[0];
-type Start = [method: DescMethod, signal: AbortSignal | undefined, timeoutMs: number | undefined, header: HeadersInit];
+type CallArguments = [
+  method: DescMethod,
+  signal: AbortSignal | undefined,
+  timeoutMs: number | undefined,
+  header: HeadersInit,
+];
 
 /** A call's record, and what the call is made with. */
-interface Begun {
+interface StartedCall {
   record: CallRecord;
   signal: AbortSignal | undefined;
   header: HeadersInit;
@@ -34,33 +39,32 @@ export interface RecorderOptions {
 
 /** Records every call made through the transports that it hands out, in the order in which they start. */
 export class Recorder {
-  readonly #session: TransportSession;
-  readonly #options: RecorderOptions;
-  readonly #records: CallRecord[] = [];
-  readonly #journals = new Changes();
-  readonly #stopped = new AbortController();
+  private readonly records: CallRecord[] = [];
+  private readonly journals = new Changes();
+  private readonly stopped = new AbortController();
 
-  constructor(session: TransportSession, options: RecorderOptions) {
-    this.#session = session;
-    this.#options = options;
-    setMaxListeners(0, this.#stopped.signal);
+  constructor(
+    private readonly connection: TransportSession,
+    private readonly options: RecorderOptions,
+  ) {
+    setMaxListeners(0, this.stopped.signal);
   }
 
   transport(step?: string): Transport {
-    return this.#watching((...start) => this.#begin(step, ...start));
+    return this.watching((...args) => this.begin(step, ...args));
   }
 
-  /** Its calls go out as they are and are not kept, but a login made through it gives its secrets away too. */
+  /** Its calls go out as they are and are not kept, but the secrets of a login made through it are still learnt. */
   unrecorded(): Transport {
-    return this.#watching((method, signal, timeoutMs, header) => ({
-      record: this.#newRecord(undefined, method, timeoutMs, new Headers(header)),
+    return this.watching((method, signal, timeoutMs, header) => ({
+      record: this.newRecord(undefined, method, timeoutMs, new Headers(header)),
       signal,
       header,
     }));
   }
 
-  #watching(begin: (...start: Start) => Begun): Transport {
-    const inner = this.#session.transport;
+  private watching(begin: (...args: CallArguments) => StartedCall): Transport {
+    const inner = this.connection.transport;
     return {
       unary: async (method, callerSignal, timeoutMs, callerHeader, input, values) => {
         const { record, signal, header } = begin(method, callerSignal, timeoutMs, callerHeader);
@@ -88,66 +92,74 @@ export class Recorder {
 
   /** The types that the calls so far have made known. */
   registry(): Registry {
-    return createRegistry(...new Set(this.#records.map(({ registry }) => registry)));
+    return createRegistry(...new Set(this.records.map(({ registry }) => registry)));
   }
 
   /** Whether the scenario made a call that the transport cannot carry. */
   get exceededTransport(): boolean {
-    return this.#session.bidi === false && this.#records.some(({ method }) => method.methodKind === "bidi_streaming");
+    return this.connection.bidi === false && this.records.some(({ method }) => method.methodKind === "bidi_streaming");
   }
 
   /** The calls, once their handlers have ended or have had their time. */
   async calls(): Promise<Call[]> {
-    const over = this.#records.filter(({ journalCounts }) => journalCounts);
-    if (this.#session.journal !== false) {
+    const over = this.records.filter(({ journalCounts }) => journalCounts);
+    if (this.connection.journal !== false) {
       const arrived = (): boolean => over.every(({ state, handlerRuns }) => state === "answered" || handlerRuns[0]);
-      await this.#journals.until(arrived, LATE_ARRIVAL_MS);
+      await this.journals.until(arrived, LATE_ARRIVAL_MS);
       const closed = (): boolean => over.every(({ handlerRuns }) => handlerRuns.every((run) => run.cleanedUp));
-      await this.#journals.until(closed, JOURNAL_CLOSE_MS);
+      await this.journals.until(closed, JOURNAL_CLOSE_MS);
     }
-    const journaled = this.#session.journal ?? this.#records.some(({ handlerRuns }) => handlerRuns.length > 0);
-    return this.#records.map((record) => record.toCall(journaled));
+    const journaled = this.connection.journal ?? this.records.some(({ handlerRuns }) => handlerRuns.length > 0);
+    return this.records.map((record) => record.toCall(journaled));
   }
 
   /** Cancels the calls that are still open, so that their handlers let go of timers and sockets. */
   stop(): void {
-    this.#stopped.abort();
+    this.stopped.abort();
   }
 
-  #newRecord(step: string | undefined, method: DescMethod, timeoutMs: number | undefined, header: Headers): CallRecord {
-    const { secrets } = this.#options;
+  private newRecord(
+    step: string | undefined,
+    method: DescMethod,
+    timeoutMs: number | undefined,
+    header: Headers,
+  ): CallRecord {
+    const { secrets } = this.options;
     const reachable = typesReachableFrom(method.parent.file);
-    const registry = this.#options.registry ? createRegistry(reachable, this.#options.registry) : reachable;
+    const registry = this.options.registry ? createRegistry(reachable, this.options.registry) : reachable;
     secrets.learnHeaders(snapshotMetadata(header));
     return new CallRecord(method, step, timeoutMs, registry, secrets);
   }
 
-  #begin(step: string | undefined, ...[method, callerSignal, timeoutMs, callerHeader]: Start): Begun {
+  private begin(
+    step: string | undefined,
+    ...[method, callerSignal, timeoutMs, callerHeader]: CallArguments
+  ): StartedCall {
     const header = new Headers(callerHeader);
-    const record = this.#newRecord(step, method, timeoutMs, header);
-    this.#records.push(record);
-    if (this.#session.journal !== false) {
-      const slot = { registry: record.registry, runs: record.handlerRuns, changed: () => this.#journals.notify() };
-      header.set(CALL_HEADER, openSlot(slot, this.#stopped.signal));
+    const record = this.newRecord(step, method, timeoutMs, header);
+    this.records.push(record);
+    if (this.connection.journal !== false) {
+      const slot = { registry: record.registry, runs: record.handlerRuns, changed: () => this.journals.notify() };
+      header.set(CALL_HEADER, openSlot(slot, this.stopped.signal));
     }
-    return { record, header, signal: this.#linkedSignal(record, callerSignal) };
+    return { record, header, signal: this.linkedSignal(record, callerSignal) };
   }
 
-  #linkedSignal(record: CallRecord, callerSignal: AbortSignal | undefined): AbortSignal {
+  private linkedSignal(record: CallRecord, callerSignal: AbortSignal | undefined): AbortSignal {
     const call = new AbortController();
     record.cancelledBeforeStart = callerSignal?.aborted ?? false;
     onAbort(callerSignal, () => {
       record.cancelled();
       call.abort(callerSignal?.reason);
     });
-    onAbort(this.#stopped.signal, () => call.abort());
+    onAbort(this.stopped.signal, () => call.abort());
     return call.signal;
   }
 }
 
 /** For calls that go before a scenario. */
-export function unrecorded(session: TransportSession, options: RecorderOptions): Transport {
-  return new Recorder(session, options).unrecorded();
+export function unrecorded(connection: TransportSession, options: RecorderOptions): Transport {
+  return new Recorder(connection, options).unrecorded();
 }
 
 function onAbort(signal: AbortSignal | undefined, listener: () => void): void {

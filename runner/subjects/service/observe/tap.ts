@@ -1,4 +1,4 @@
-export interface Taps<T> {
+interface Taps<T> {
   item(value: T): void;
   /** The stream ran to its end. */
   end?(): void;

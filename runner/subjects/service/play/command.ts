@@ -29,7 +29,7 @@ export async function runCommand(launch: Launch, wantsJson: boolean, signal: Abo
   try {
     return JSON.parse(output);
   } catch {
-    // Whole or not at all: a cut, such as the parser's own message makes, could release a part of a secret unrecognised.
+    // Shown whole or not at all: part of a secret, as the parser's own message may quote, would not be recognised.
     const shown = output.length > LONGEST_SHOWN ? `${output.length} characters` : JSON.stringify(output);
     throw new Error(child.report(`has to print JSON, and printed ${shown}`));
   }

@@ -30,43 +30,43 @@ export interface ServiceContext {
   open(transport: string, url: string | undefined): TransportSession | Promise<TransportSession>;
 }
 
-export interface Run {
+interface ScenarioRun {
   scenario: Scenario;
   transport: string;
   side?: { name: string; launch: Launch };
 }
 
-export async function playRun(shared: ServiceContext, run: Run, lease: ServerLease): Promise<Outcome> {
+export async function playRun(service: ServiceContext, run: ScenarioRun, lease: ServerLease): Promise<Outcome> {
   const { steps, reset = [] } = run.scenario;
-  const timeoutMs = shared.noTimeLimits ? LONGEST_TIMER_MS : run.scenario.timeoutMs;
-  const context = contextOf(shared, run, lease);
-  const options = { registry: shared.hostRegistry, secrets: shared.secrets };
+  const timeoutMs = service.noTimeLimits ? LONGEST_TIMER_MS : run.scenario.timeoutMs;
+  const context = contextOf(service, run, lease);
+  const options = { registry: service.hostRegistry, secrets: service.secrets };
   const over = new AbortController();
   let player: StepPlayer | undefined;
   let collected: (() => Promise<Telemetry>) | undefined;
 
   const open = async (): Promise<TransportSession> => {
-    const session = await shared.open(run.transport, lease.url);
+    const connection = await service.open(run.transport, lease.url);
     try {
-      if (reset.length > 0) await playReset(context, shared.host.unrecorded(session, options), reset, over.signal);
+      if (reset.length > 0) await playReset(context, service.host.unrecorded(connection, options), reset, over.signal);
       collected = await lease.collect?.(reset.length > 0);
     } catch (error) {
-      await session.close?.();
+      await connection.close?.();
       throw error;
     }
     // With a context, a scenario counts as recorded even if all that it gives is its state.
-    return { ...session, close: () => session.close?.(), context: run.transport };
+    return { ...connection, close: () => connection.close?.(), context: run.transport };
   };
-  const outcome = await shared.host.playScenario({
+  const outcome = await service.host.playScenario({
     open,
-    scenario: async (stage) => {
-      player = new StepPlayer(context, stage, "steps");
+    scenario: async (input) => {
+      player = new StepPlayer(context, input, "steps");
       await player.play(steps);
       return player.state;
     },
     telemetry: lease.collect && (() => (collected as () => Promise<Telemetry>)()),
-    timeoutMs: timeoutMs ?? usualLimit(steps),
-    setUpTimeoutMs: Math.max(timeoutMs ?? 0, usualLimit(reset)),
+    timeoutMs: timeoutMs ?? defaultLimitMs(steps),
+    setUpTimeoutMs: Math.max(timeoutMs ?? 0, defaultLimitMs(reset)),
     ...options,
   });
   over.abort();
@@ -78,15 +78,19 @@ export async function playRun(shared: ServiceContext, run: Run, lease: ServerLea
   return { ...outcome, observation: { ...outcome.observation, unmet, ...(cutShort && { cutShort }) } };
 }
 
-function contextOf(shared: ServiceContext, { transport, side }: Run, { url, tmp, env }: ServerLease): StepContext {
-  const { host, hostRegistry, headers } = shared;
+function contextOf(
+  service: ServiceContext,
+  { transport, side }: ScenarioRun,
+  { url, tmp, env }: ServerLease,
+): StepContext {
+  const { host, hostRegistry, headers } = service;
   const given = { node: process.execPath, transport, url: url ?? "", tmp: tmp ?? "", side: side?.name ?? "" };
   return {
-    values: new Map([...shared.values, ...Object.entries(given)]),
+    values: new Map([...service.values, ...Object.entries(given)]),
     headers,
     side: side && launchWith(side.launch, given),
     env,
-    call: (through, order) => host.makeCall(through, hostRegistry, order),
+    call: (through, spec) => host.makeCall(through, hostRegistry, spec),
   };
 }
 
@@ -104,7 +108,7 @@ async function playReset(
   throw new Error(`${first.path} is ${value}, expected ${expected}${first.note ? ` (${first.note})` : ""}`);
 }
 
-function usualLimit(steps: Step[]): number {
+function defaultLimitMs(steps: Step[]): number {
   const limits = steps.map((step) =>
     step.kind === "command" ? COMMAND_LIMIT_MS : (step.poll?.limitMs ?? 0) + (step.timeoutMs ?? 0),
   );

@@ -1,29 +1,27 @@
 // Plays the steps of one run.
-
 import { setTimeout } from "node:timers/promises";
 import { toBinary } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { givesOneReply } from "../../../contract/methods.js";
 import type { Launch } from "../../../process/child.js";
 import { within } from "../../../process/wait.js";
-import type { Json, JsonObject } from "../../../recording/json.js";
-import { pathText } from "../../../recording/json.js";
+import { type Json, type JsonObject, type Path, pathText } from "../../../recording/json.js";
 import type { Metadata, Unmet } from "../../../recording/observation.js";
-import type { CallOrder } from "../host/call.js";
-import type { Stage } from "../observe/play.js";
+import type { CallSpec } from "../host/call.js";
+import type { ScenarioInput } from "../observe/play.js";
 import { type Answer, pick, unmetBy } from "../scenarios/expectations.js";
-import type { CallStep, CommandStep, HeaderValues, Step, ValuePath } from "../scenarios/scenario.js";
+import type { CallStep, CommandStep, HeaderValues, Step } from "../scenarios/scenario.js";
 import { runCommand } from "./command.js";
 
 /** What the steps of one run share. */
 export interface StepContext {
   values: Map<string, Json>;
-  /** The service's own. */
+  /** Those that the config gives for the service. */
   headers: HeaderValues;
   side?: Launch;
   /** Gives the `env` of a command, from the one that the user wrote. */
   env?(own: Launch["env"]): Launch["env"];
-  call(transport: Transport, order: CallOrder): Promise<Answer>;
+  call(transport: Transport, spec: CallSpec): Promise<Answer>;
 }
 
 export class StepPlayer {
@@ -36,14 +34,14 @@ export class StepPlayer {
   /** `list` is the key that the steps stand under. */
   constructor(
     private readonly context: StepContext,
-    private readonly stage: Omit<Stage, "context">,
+    private readonly input: Omit<ScenarioInput, "context">,
     private readonly list: "steps" | "reset",
   ) {}
 
   async play(steps: Step[]): Promise<void> {
     for (const [index, step] of steps.entries()) {
       if (this.cutShort) return;
-      this.stage.signal.throwIfAborted();
+      this.input.signal.throwIfAborted();
       const at = [this.list, index];
       try {
         await (step.kind === "call" ? this.call(step, at) : this.command(step, at));
@@ -57,18 +55,18 @@ export class StepPlayer {
     }
   }
 
-  private async call(step: CallStep, place: ValuePath): Promise<void> {
-    const { stage } = this;
+  private async call(step: CallStep, place: Path): Promise<void> {
+    const { input } = this;
     const recorded = this.list === "steps" && !step.poll && step.state === undefined;
     const at = recorded ? ["calls", this.recordedCalls++] : place;
-    const transport = !recorded ? stage.unrecorded : step.name ? stage.step(step.name) : stage.transport;
+    const transport = !recorded ? input.unrecorded : step.name ? input.step(step.name) : input.transport;
     const expected = step.expected(this.context.values);
     const check = (answer: Answer): Unmet[] => unmetBy(answer, expected, at);
     const answer = await (step.poll ? this.poll(step, step.poll, check) : this.send(step, transport));
     const unmet = check(answer);
-    const context = step.poll ? `polled for ${step.poll.limitMs} ms` : undefined;
+    const polled = step.poll ? `polled for ${step.poll.limitMs} ms` : undefined;
     for (const each of unmet) {
-      const note = [recorded ? undefined : (step.name ?? step.method.name), context, each.note].filter(Boolean);
+      const note = [recorded ? undefined : (step.name ?? step.method.name), polled, each.note].filter(Boolean);
       this.unmet.push({ ...each, note: note.join(", ") || undefined });
     }
     this.cutShort = step.poll !== undefined && unmet.length > 0;
@@ -83,7 +81,7 @@ export class StepPlayer {
     { limitMs, everyMs }: NonNullable<CallStep["poll"]>,
     check: (answer: Answer) => Unmet[],
   ): Promise<Answer> {
-    const { unrecorded, signal } = this.stage;
+    const { unrecorded, signal } = this.input;
     const end = performance.now() + limitMs;
     let answer = await this.send(step, unrecorded);
     while (check(answer).length > 0 && performance.now() < end) {
@@ -106,11 +104,11 @@ export class StepPlayer {
       headers: new Headers(pairs),
       timeoutMs,
       cancelAfter,
-      signal: this.stage.signal,
+      signal: this.input.signal,
     });
   }
 
-  private async command(step: CommandStep, at: ValuePath): Promise<void> {
+  private async command(step: CommandStep, at: Path): Promise<void> {
     const { values, side } = this.context;
     const words = step.words(values);
     const own: Launch = { label: "the command", command: [], cwd: step.folder };
@@ -121,13 +119,13 @@ export class StepPlayer {
     const output = await runCommand(
       { ...base, command: [...base.command, ...words], env },
       wantsJson,
-      this.stage.signal,
+      this.input.signal,
     );
     if (step.state !== undefined) this.state[step.state] = output;
     this.capture(step, output, [...at, "output"], []);
   }
 
-  private capture(step: Step, from: Json | undefined, at: ValuePath, metadata: Metadata): void {
+  private capture(step: Step, from: Json | undefined, at: Path, metadata: Metadata): void {
     for (const capture of step.captures ?? []) {
       const [value, path] =
         "path" in capture

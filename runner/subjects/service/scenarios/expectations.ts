@@ -1,9 +1,8 @@
-// Sets what a step got beside what it expects.
+// Compares what a step got with what it expects.
 import { joinValues, readMetadata } from "../../../judge/normalisers/metadata.js";
-import type { Json } from "../../../recording/json.js";
-import { isObject, pathText } from "../../../recording/json.js";
+import { isObject, type Json, type Path, pathText } from "../../../recording/json.js";
 import type { Metadata, Unmet } from "../../../recording/observation.js";
-import { ANY_CODE, EMPTY_MAP, type Expected, type ValuePath } from "./scenario.js";
+import { ANY_CODE, EMPTY_MAP, type Expected } from "./scenario.js";
 
 /** How a call went. The messages are in protobuf JSON, with the fields that have their default value too. */
 export interface Answer {
@@ -15,7 +14,7 @@ export interface Answer {
 }
 
 /** `at` is the path of the call. */
-export function unmetBy(answer: Answer, expected: Expected, at: ValuePath): Unmet[] {
+export function unmetBy(answer: Answer, expected: Expected, at: Path): Unmet[] {
   const { code, errorMessage, messages } = answer;
   if (expected.code !== ANY_CODE && expected.code !== code) {
     const path = pathText([...at, "error", "code"]);
@@ -35,7 +34,7 @@ export function unmetBy(answer: Answer, expected: Expected, at: ValuePath): Unme
 }
 
 /** An object may have more keys than are expected. A list has to have the expected length. */
-function missingFrom(value: Json | undefined, expected: Json | undefined, path: ValuePath): Unmet[] {
+function missingFrom(value: Json | undefined, expected: Json | undefined, path: Path): Unmet[] {
   if (expected === undefined || expected === (value ?? null)) return [];
   if (isObject(expected) && isObject(value) && (expected !== EMPTY_MAP || Object.keys(value).length === 0)) {
     return Object.entries(expected).flatMap(([key, item]) => missingFrom(pick(value, [key]), item, [...path, key]));
@@ -47,7 +46,7 @@ function missingFrom(value: Json | undefined, expected: Json | undefined, path: 
   return [{ path: pathText(path), value: value ?? null, expected }];
 }
 
-export function pick(root: Json | undefined, path: ValuePath): Json | undefined {
+export function pick(root: Json | undefined, path: Path): Json | undefined {
   return path.reduce<Json | undefined>((parent, key) => {
     if (Array.isArray(parent)) return typeof key === "number" ? parent[key] : undefined;
     return isObject(parent) && Object.hasOwn(parent, key) ? parent[key] : undefined;

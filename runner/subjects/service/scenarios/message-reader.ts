@@ -2,13 +2,12 @@
 import { type DescMessage, type Message, type Registry, ScalarType, toJson } from "@bufbuild/protobuf";
 import { quote } from "../../../input/input-error.js";
 import { fieldNamed, type Member, readMessage } from "../../../input/protobuf/proto-yaml.js";
-import { didYouMean } from "../../../input/suggest.js";
+import { didYouMeanOrList } from "../../../input/suggest.js";
 import { readText } from "../../../input/yaml/typed-scalar.js";
 import type { YamlFile } from "../../../input/yaml/yaml-file.js";
 import { textNode, type YamlNode } from "../../../input/yaml/yaml-node.js";
-import type { Json } from "../../../recording/json.js";
-import { isObject } from "../../../recording/json.js";
-import { EMPTY_MAP, type Template, type ValuePath, type Values } from "./scenario.js";
+import { isObject, type Json, type Path } from "../../../recording/json.js";
+import { EMPTY_MAP, type Template, type Values } from "./scenario.js";
 import { fillNode, type Scope, variablesIn } from "./variables.js";
 
 const PATH = /^(?:[^.[\]]+|\[\d+\])(?:\.[^.[\]]+|\[\d+\])*$/;
@@ -22,7 +21,7 @@ export function messageTemplate(
 ): Template<Message> {
   scope.check(node);
   const options = { registry, shorthand: true, nullUnsets: true };
-  if (!hasVariable(node)) readMessage(scope.file.withRoot(node), schema, [], { ...options, rewrite: withStandIns });
+  if (!hasVariable(node)) readMessage(scope.file.withRoot(node), schema, [], { ...options, rewrite: withPlaceholders });
   return (values) => readMessage(scope.file.withRoot(fillNode(node, values)), schema, [], options);
 }
 
@@ -76,17 +75,17 @@ function withEmptyMaps(json: Json): Json {
 }
 
 /** `order.items[0].sku`, with fields under their JSON names. `.` is the whole. With no schema, any key may follow. */
-export function readPath(file: YamlFile, node: YamlNode, schema: DescMessage | undefined): ValuePath {
+export function readPath(file: YamlFile, node: YamlNode, schema: DescMessage | undefined): Path {
   const text = readText(file, node);
   if (text === ".") return [];
   if (!PATH.test(text)) throw file.errorOn(node, `${quote(text)} is no path. Write it as in order.items[0].sku.`);
   const keys = [...text.matchAll(/\[(\d+)\]|[^.[\]]+/g)].map(([name, index]) => (index ? Number(index) : name));
-  const walk = ([key, ...rest]: ValuePath, owner: DescMessage | undefined): ValuePath => {
+  const walk = ([key, ...rest]: Path, owner: DescMessage | undefined): Path => {
     if (key === undefined) return [];
     if (!owner || isWellKnown(owner)) return [key, ...rest];
     const field = typeof key === "string" ? fieldNamed(owner, key) : undefined;
     const known = owner.fields.map(({ jsonName }) => jsonName);
-    const hint = didYouMean(String(key), known) || ` Its fields are: ${known.join(", ")}.`;
+    const hint = didYouMeanOrList(String(key), known, "Its fields are");
     if (!field) throw file.errorOn(node, `${owner.name} has no field ${quote(String(key))}.${hint}`);
     if (field.fieldKind === "list" && typeof rest[0] === "string") {
       throw file.errorOn(node, `${field.jsonName} is a list. Pick an entry, as in ${field.jsonName}[0].`);
@@ -108,7 +107,7 @@ function hasVariable(node: YamlNode): boolean {
 }
 
 /** Puts a value of the field's type where a variable stands. */
-function withStandIns(field: Member, node: YamlNode): YamlNode {
+function withPlaceholders(field: Member, node: YamlNode): YamlNode {
   const { offset } = node;
   if (field.fieldKind === "list" && node.kind === "list") {
     return { ...node, items: node.items.filter((item) => !hasVariable(item)) };

@@ -79,7 +79,7 @@ export function planScenarios(
     );
     const selected = all.flatMap((each) => (each.selected ? [each.run] : []));
     plan.selected.set(`${scenario.suite}/${scenario.name}`, selected);
-    if (scenario.expectsNothing && !transports?.byFlag) requirePartner(selected);
+    if (scenario.expectsNothing && !transports?.byFlag) requireComparison(selected);
     // The filter sees every run, so that a pattern is not taken for a typo under `--transport`.
     const kept = all.filter(({ run, selected }) => (filter?.keeps(record.name, run.name) ?? true) && selected);
     if (kept.length === 0) continue;
@@ -95,7 +95,7 @@ export function planScenarios(
 }
 
 /** A scenario that only parity judges, and that has one run on any machine, checks nothing as it is written. */
-function requirePartner(runs: RunRecord[]): void {
+function requireComparison(runs: RunRecord[]): void {
   const [only, second] = runs.filter(({ skipped, required }) => !skipped || required !== undefined);
   if (only && !second && !only.skipped) only.required = true;
 }

@@ -1,14 +1,13 @@
-// A scenario as the driver plays it, whether a suite file or a generator made it.
+// A scenario as it is played, whether a suite file or a generator made it.
 import type { DescMethod, Message } from "@bufbuild/protobuf";
 import type { InputError } from "../../../input/input-error.js";
 import type { Recipe } from "../../../process/recipe.js";
-import type { Json, JsonObject } from "../../../recording/json.js";
+import type { Json, JsonObject, Path } from "../../../recording/json.js";
 import type { UserNormaliser } from "../../../recording/records.js";
 
 /** What each `${name}` stands for at one point of one run. */
 export type Values = ReadonlyMap<string, Json>;
 export type Template<Result> = (values: Values) => Result;
-export type ValuePath = (string | number)[];
 
 /** By name in lower case. Null removes a header that an outer level gives. */
 export type HeaderValues = Record<string, string | null>;
@@ -33,7 +32,7 @@ export interface Expected {
   replies?: Json[];
 }
 
-export type Capture = { variable: string } & ({ path: ValuePath } | { header: string });
+export type Capture = { variable: string } & ({ path: Path } | { header: string });
 
 interface StepBase {
   name?: string;

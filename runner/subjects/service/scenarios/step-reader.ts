@@ -1,5 +1,4 @@
 // From the steps that a file gives to steps that can be played.
-
 import { dirname, resolve } from "node:path";
 import { create, type DescMessage, type DescMethod, type Message, type Registry } from "@bufbuild/protobuf";
 import { givesOneReply, takesOneRequest } from "../../../contract/methods.js";

@@ -14,7 +14,7 @@ import { scenarioSuiteSchema, type WrittenStep, type WrittenSuite } from "./suit
 import { Scope } from "./variables.js";
 
 /** What a suite may refer to. */
-export interface SuiteContext {
+interface SuiteContext {
   registry: Registry;
   /** The variables that the service gives to every step. */
   variables: string[];

@@ -1,6 +1,6 @@
 // `${name}` in a scenario: checked when the file is read, and filled in when the step is played.
 import { quote } from "../../../input/input-error.js";
-import { didYouMean } from "../../../input/suggest.js";
+import { didYouMeanOrList } from "../../../input/suggest.js";
 import { readText } from "../../../input/yaml/typed-scalar.js";
 import type { YamlFile } from "../../../input/yaml/yaml-file.js";
 import { isNull, textNode, type YamlNode } from "../../../input/yaml/yaml-node.js";
@@ -75,8 +75,7 @@ export class Scope {
       this.environment.set(variable, () => this.file.errorOn(place, unset));
     } else if (!this.names.has(name)) {
       const known = [...this.names, `${ENVIRONMENT_PREFIX}NAME`];
-      const hint =
-        UNAVAILABLE.get(name) ?? (didYouMean(name, known) || ` The variables here are: ${known.join(", ")}.`);
+      const hint = UNAVAILABLE.get(name) ?? didYouMeanOrList(name, known, "The variables here are");
       throw this.file.errorOn(place, `unknown variable ${quote(name)}.${hint}`);
     }
   }

@@ -8,7 +8,7 @@ import { temporaryFolder } from "../../../process/temporary-folder.js";
 import { within } from "../../../process/wait.js";
 import type { OtlpReceiver } from "../telemetry/otlp-receiver.js";
 import { freePort } from "./free-port.js";
-import { whyGone, whyUnreachable } from "./reach.js";
+import { whyGone, whyUnreachable } from "./reachability.js";
 
 const READY_CHECK_MS = 15;
 /** A process closes its sockets a moment before its exit is known. */

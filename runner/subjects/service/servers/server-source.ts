@@ -5,7 +5,7 @@ import type { Launch } from "../../../process/child.js";
 import type { Telemetry } from "../../../recording/telemetry.js";
 import { Slots } from "../../../session/scheduler/slots.js";
 import type { Host } from "../loading/load-host.js";
-import { whyGone, whyUnreachable } from "./reach.js";
+import { whyGone, whyUnreachable } from "./reachability.js";
 import { ServerCommand } from "./server-command.js";
 
 /** The longest wait for the exports of a server's start or of a reset, which are thrown away. */

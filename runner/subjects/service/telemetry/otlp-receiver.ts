@@ -13,7 +13,7 @@ const INTERVAL_SETTINGS: Record<Signal, string> = {
   metrics: "OTEL_METRIC_EXPORT_INTERVAL",
 };
 
-export interface Settling {
+interface SettleOptions {
   /** Exports count as complete once nothing new has come for this long. */
   quietMs?: number;
   /** The longest wait, which is also the wait when nothing comes at all. */
@@ -22,41 +22,38 @@ export interface Settling {
 
 /** Takes spans and metrics from programs in any language, over OTLP on loopback. */
 export class OtlpReceiver {
-  readonly #server = new OtlpServer({
-    accept: (signal, message, encoding) => this.#accept(signal, message, encoding),
+  private readonly server = new OtlpServer({
+    accept: (signal, message, encoding) => this.accept(signal, message, encoding),
     refuse: (cause) => {
-      this.#refused ??= cause;
-      this.#changes.notify();
+      this.refused ??= cause;
+      this.changes.notify();
     },
     lose: (cause) => {
-      this.#lost ??= cause;
+      this.lost ??= cause;
     },
   });
-  readonly #changes = new Changes();
-  readonly #runningTotals = new Map<string, number>();
+  private readonly changes = new Changes();
+  private readonly runningTotals = new Map<string, number>();
   /** The running totals of up-down counters, which exporters keep even when they are asked for deltas. */
-  readonly #levels = new Map<string, number>();
-  readonly #exports: Record<Signal, number> = { spans: 0, metrics: 0 };
-  readonly #shared: boolean;
-  #collection = new Collection();
-  #refused: string | undefined;
-  #lost: string | undefined;
+  private readonly levels = new Map<string, number>();
+  private readonly exports: Record<Signal, number> = { spans: 0, metrics: 0 };
+  private collection = new Collection();
+  private refused: string | undefined;
+  private lost: string | undefined;
   /** The counts of exports when a run's telemetry was last taken. */
-  #taken: Record<Signal, number> | undefined;
+  private taken: Record<Signal, number> | undefined;
 
   /** `shared` says that the server outlives a run. */
   static async start({ shared = false } = {}): Promise<OtlpReceiver> {
     const receiver = new OtlpReceiver(shared);
-    await receiver.#server.listen();
+    await receiver.server.listen();
     return receiver;
   }
 
-  private constructor(shared: boolean) {
-    this.#shared = shared;
-  }
+  private constructor(private readonly shared: boolean) {}
 
   get url(): string {
-    return this.#server.url;
+    return this.server.url;
   }
 
   /**
@@ -68,81 +65,81 @@ export class OtlpReceiver {
   }
 
   /** Waits for the first export, and then for a pause in them. */
-  async settle({ quietMs = QUIET_EXPORTS * EXPORT_INTERVAL_MS, limitMs = 3000 }: Settling = {}): Promise<void> {
+  async settle({ quietMs = QUIET_EXPORTS * EXPORT_INTERVAL_MS, limitMs = 3000 }: SettleOptions = {}): Promise<void> {
     const deadline = performance.now() + limitMs;
-    const enough = this.#exports.metrics + QUIET_EXPORTS;
-    await this.#changes.until(() => this.#collection.size > 0 || this.#refused !== undefined, limitMs);
+    const enough = this.exports.metrics + QUIET_EXPORTS;
+    await this.changes.until(() => this.collection.size > 0 || this.refused !== undefined, limitMs);
     for (let grew = true; grew && performance.now() < deadline; ) {
-      const size = this.#collection.size;
-      grew = await this.#changes.until(() => this.#collection.size > size, quietMs);
+      const size = this.collection.size;
+      grew = await this.changes.until(() => this.collection.size > size, quietMs);
     }
     // A count of calls in flight may be about to fall. The server's own exports time this wait, as load slows them too.
-    const steady = (): boolean => this.#exports.metrics >= enough || this.#collection.isBalanced;
-    await this.#changes.until(steady, Math.max(deadline - performance.now(), 0));
+    const steady = (): boolean => this.exports.metrics >= enough || this.collection.isBalanced;
+    await this.changes.until(steady, Math.max(deadline - performance.now(), 0));
   }
 
   /** Throws away what came before a run. Throws as `take` does. */
   begin(): void {
-    this.#drain();
-    if (this.#shared) return;
+    this.drain();
+    if (this.shared) return;
     // Counted from the server's start, a net change does not depend on whether the first export came before the run.
-    this.#levels.clear();
+    this.levels.clear();
   }
 
   /** What has come during a run. Throws if an export could not be read, since the rest would pass for the whole. */
   take(): Telemetry {
-    const collection = this.#drain();
-    this.#taken = { ...this.#exports };
+    const collection = this.drain();
+    this.taken = { ...this.exports };
     return collection.toTelemetry();
   }
 
   /** Once the server has stopped and sent what it held back: why the run's telemetry was not the whole, if it was not. */
   missed(): string | undefined {
-    if (this.#taken === undefined) return undefined;
-    if (this.#refused !== undefined) return unreadable(this.#refused);
+    if (this.taken === undefined) return undefined;
+    if (this.refused !== undefined) return unreadable(this.refused);
     const late = (signal: Signal, came: boolean): string | undefined =>
-      came && this.#taken?.[signal] === 0
+      came && this.taken?.[signal] === 0
         ? `the server exported its first ${signal} only after the calls, so none were compared. ` +
           `Have it export as often as ${INTERVAL_SETTINGS[signal]} says.`
         : undefined;
-    return late("spans", this.#collection.hasSpans) ?? late("metrics", this.#collection.hasPoints);
+    return late("spans", this.collection.hasSpans) ?? late("metrics", this.collection.hasPoints);
   }
 
   close(): Promise<void> {
-    return this.#server.close();
+    return this.server.close();
   }
 
-  #drain(): Collection {
-    const [collection, cause] = [this.#collection, this.#refused ?? this.#lost];
-    this.#collection = new Collection();
-    this.#refused = this.#lost = undefined;
+  private drain(): Collection {
+    const [collection, cause] = [this.collection, this.refused ?? this.lost];
+    this.collection = new Collection();
+    this.refused = this.lost = undefined;
     if (cause !== undefined) throw new Error(unreadable(cause));
     return collection;
   }
 
-  #accept(signal: Signal, message: Buffer, encoding: Encoding): void {
-    if (this.#collection.size > MAX_ITEMS) throw new Error(`there are over ${MAX_ITEMS} spans and label sets`);
-    if (signal === "spans") for (const span of decodeSpans(message, encoding)) this.#collection.addSpan(span);
-    else for (const point of decodePoints(message, encoding)) this.#addPoint(point);
-    this.#exports[signal]++;
-    this.#changes.notify();
+  private accept(signal: Signal, message: Buffer, encoding: Encoding): void {
+    if (this.collection.size > MAX_ITEMS) throw new Error(`there are over ${MAX_ITEMS} spans and label sets`);
+    if (signal === "spans") for (const span of decodeSpans(message, encoding)) this.collection.addSpan(span);
+    else for (const point of decodePoints(message, encoding)) this.addPoint(point);
+    this.exports[signal]++;
+    this.changes.notify();
   }
 
   /** A server repeats its old totals, which belong to the run that counted them. */
-  #addPoint({ countedBy, ...point }: ExportedPoint): void {
+  private addPoint({ countedBy, ...point }: ExportedPoint): void {
     if (countedBy === undefined) {
-      this.#collection.addPoint(point);
+      this.collection.addPoint(point);
       return;
     }
     const upDown = point.kind === "up-down counter";
-    const totals = upDown ? this.#levels : this.#runningTotals;
+    const totals = upDown ? this.levels : this.runningTotals;
     const key = `${countedBy} ${seriesKey(point)}`;
     // An up-down counter at rest looks the same whether this run or an earlier one used it.
-    const lingers = upDown && this.#shared;
+    const lingers = upDown && this.shared;
     const before = totals.get(key) ?? (lingers ? 0 : undefined);
     if (Object.is(before, point.change)) return;
     totals.set(key, point.change);
-    this.#collection.addPoint({ ...point, change: point.change - (before ?? 0), lingers });
+    this.collection.addPoint({ ...point, change: point.change - (before ?? 0), lingers });
   }
 }
 

@@ -36,7 +36,7 @@ const ENCODINGS = new Map<string, Encoding>([
 type Request = http.IncomingMessage | http2.Http2ServerRequest;
 type Response = http.ServerResponse | http2.Http2ServerResponse;
 
-export interface ExportSink {
+interface ExportSink {
   /** Throws to refuse the export. */
   accept(signal: Signal, message: Buffer, encoding: Encoding): void;
   /** Something came that could not be read. */
@@ -46,55 +46,53 @@ export interface ExportSink {
 }
 
 export class OtlpServer {
-  readonly #listener = createServer({ noDelay: true }, (socket) => this.#route(socket));
-  readonly #http1 = http.createServer((request, response) => void this.#answer(request, response));
-  readonly #http2 = http2.createServer((request, response) => void this.#answer(request, response));
-  readonly #sockets = new Set<Socket>();
-  readonly #sink: ExportSink;
+  private readonly listener = createServer({ noDelay: true }, (socket) => this.route(socket));
+  private readonly http1 = http.createServer((request, response) => void this.answer(request, response));
+  private readonly http2 = http2.createServer((request, response) => void this.answer(request, response));
+  private readonly sockets = new Set<Socket>();
 
-  constructor(sink: ExportSink) {
-    this.#sink = sink;
-    this.#http1.on("clientError", (error: NodeJS.ErrnoException, socket) => {
-      this.#connectionFailed(error, "HTTP/1.1 or HTTP/2 without TLS");
+  constructor(private readonly sink: ExportSink) {
+    this.http1.on("clientError", (error: NodeJS.ErrnoException, socket) => {
+      this.connectionFailed(error, "HTTP/1.1 or HTTP/2 without TLS");
       socket.destroy();
     });
-    this.#http2.on("sessionError", (error) => this.#connectionFailed(error, "valid HTTP/2"));
+    this.http2.on("sessionError", (error) => this.connectionFailed(error, "valid HTTP/2"));
   }
 
   get url(): string {
-    return `http://127.0.0.1:${(this.#listener.address() as AddressInfo).port}`;
+    return `http://127.0.0.1:${(this.listener.address() as AddressInfo).port}`;
   }
 
   async listen(): Promise<void> {
-    await once(this.#listener.listen(0, "127.0.0.1"), "listening");
+    await once(this.listener.listen(0, "127.0.0.1"), "listening");
   }
 
   async close(): Promise<void> {
-    const closed = once(this.#listener.close(), "close");
-    for (const socket of this.#sockets) socket.destroy();
+    const closed = once(this.listener.close(), "close");
+    for (const socket of this.sockets) socket.destroy();
     await closed;
   }
 
   /** Without TLS nothing negotiates the version, so the first bytes decide. */
-  #route(socket: Socket): void {
-    this.#sockets.add(socket);
-    socket.on("close", () => this.#sockets.delete(socket)).on("error", () => socket.destroy());
+  private route(socket: Socket): void {
+    this.sockets.add(socket);
+    socket.on("close", () => this.sockets.delete(socket)).on("error", () => socket.destroy());
     const choose = (): void => {
       const start: Buffer | null = socket.read(HTTP2_PREFACE.length);
       if (start === null) return;
       socket.off("readable", choose).unshift(start);
-      (start.toString() === HTTP2_PREFACE ? this.#http2 : this.#http1).emit("connection", socket);
+      (start.toString() === HTTP2_PREFACE ? this.http2 : this.http1).emit("connection", socket);
     };
     socket.on("readable", choose);
   }
 
   /** A connection that merely ends is how every exporter leaves. An export that this cuts short is reported as lost. */
-  #connectionFailed({ code = "", message }: NodeJS.ErrnoException, expected: string): void {
+  private connectionFailed({ code = "", message }: NodeJS.ErrnoException, expected: string): void {
     if (["ECONNRESET", "EPIPE", "HPE_INVALID_EOF_STATE"].includes(code)) return;
-    this.#sink.refuse(`a connection does not speak ${expected} (${message})`);
+    this.sink.refuse(`a connection does not speak ${expected} (${message})`);
   }
 
-  async #answer(request: Request, response: Response): Promise<void> {
+  private async answer(request: Request, response: Response): Promise<void> {
     const type = (request.headers["content-type"] ?? "").replace(/\s*;.*/, "").toLowerCase();
     const grpc = type.startsWith("application/grpc");
     const path = (request.url ?? "").replace(/\?.*/, "");
@@ -109,13 +107,13 @@ export class OtlpServer {
         const message = await (grpc
           ? unframe(body, request.headers["grpc-encoding"])
           : inflate(body, request.headers["content-encoding"]));
-        this.#sink.accept(signal, message, encoding);
+        this.sink.accept(signal, message, encoding);
       }
     } catch (reason) {
       // Neither this code nor HTTP's 400 lets an exporter try again.
       failure = new CallFailure(Code.INVALID_ARGUMENT, (reason as Error).message);
-      if (request.aborted) this.#sink.lose(`${path}: its sender broke it off`);
-      else this.#sink.refuse(`${path}: ${failure.message}`);
+      if (request.aborted) this.sink.lose(`${path}: its sender broke it off`);
+      else this.sink.refuse(`${path}: ${failure.message}`);
     }
     if (grpc) answerGrpc(response, failure);
     else answerHttp(response, type, failure);

@@ -1,5 +1,4 @@
 // The query of a Connect GET request.
-
 import type { CodecName } from "../../codec.js";
 import { asText, decodePercent, type Fields, firstValue } from "../../fields.js";
 

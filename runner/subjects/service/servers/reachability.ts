@@ -1,4 +1,4 @@
-// Whether a server is there.
+// Whether a server can be reached.
 import type { Socket } from "node:net";
 import { dial } from "../../../process/dial.js";
 import { within } from "../../../process/wait.js";
@@ -6,9 +6,9 @@ import { within } from "../../../process/wait.js";
 const CONNECT_LIMIT_MS = 5000;
 const REACTION_LIMIT_MS = 1000;
 
-/** Why no connection can be made, if none can. For https that takes in the certificate. */
+/** Why no connection can be made, if none can. For https that includes checking the certificate. */
 export function whyUnreachable(url: string): Promise<string | undefined> {
-  return visit(url, async () => undefined);
+  return withConnection(url, async () => undefined);
 }
 
 /**
@@ -16,14 +16,14 @@ export function whyUnreachable(url: string): Promise<string | undefined> {
  * others have closed, so the process itself has to react. What it has left unaccepted is reset when its port closes.
  */
 export function whyGone(url: string): Promise<string | undefined> {
-  return visit(url, async (socket) => {
+  return withConnection(url, async (socket) => {
     const reset = new Promise<boolean>((resolve) => socket.once("data", () => resolve(false)).once("close", resolve));
     socket.end();
     return (await within(REACTION_LIMIT_MS, reset)) ? whyUnreachable(url) : undefined;
   });
 }
 
-async function visit(
+async function withConnection(
   url: string,
   onceConnected: (socket: Socket) => Promise<string | undefined>,
 ): Promise<string | undefined> {
