@@ -6,7 +6,7 @@ import type { CaseRecord, Outcome, RecordedCase, RunRecord } from "../recording/
 import { type Cause, causesOf } from "./findings/causes.js";
 import type { Deviation, JudgedRun } from "./findings/deviation.js";
 import { Parity } from "./parity/parity.js";
-import { subjectOf } from "./run-judge.js";
+import { judgeRun } from "./run-judge.js";
 import type { CaseWaivers } from "./waivers/waivers.js";
 
 export interface CaseJudgement {
@@ -30,7 +30,7 @@ export function judgeCase({ planned, attempts }: RecordedCase, waivers: CaseWaiv
   for (const run of runs) {
     const own = byRun.get(run.name);
     for (const { outcome } of own ?? []) if (outcome.kind === "errored") errors.getOrInsert(run, outcome);
-    if (own && own[0].outcome.kind !== "errored") judgedRuns.set(run, subjectOf(run, own, record, waivers, rules));
+    if (own && own[0].outcome.kind !== "errored") judgedRuns.set(run, judgeRun(run, own, record, waivers, rules));
   }
   const all = [...judgedRuns.values()];
   chargeSharedFaults(all);

@@ -74,11 +74,11 @@ export class Judge {
     };
   }
 
-  keep(judged: CaseJudgement): void {
-    const { record, runs, waivers } = judged;
-    const judgedRuns = [...judged.judgedRuns.values()];
-    const verdicts = verdictsOf(judged);
-    for (const cause of judged.causes) {
+  keep(judgement: CaseJudgement): void {
+    const { record, runs, waivers } = judgement;
+    const judgedRuns = [...judgement.judgedRuns.values()];
+    const verdicts = verdictsOf(judgement);
+    for (const cause of judgement.causes) {
       const finding = this.findings.add(cause, record, judgedRuns);
       const [{ tie, partners = [] }] = cause.deviations;
       for (const { run } of tie ? [...cause.judgedRuns, ...partners] : cause.judgedRuns) {
@@ -87,9 +87,10 @@ export class Judge {
       }
     }
     for (const verdict of verdicts.values()) this.verdicts.push(verdict);
-    const whole = !record.narrowed && runs.every((run) => judged.judgedRuns.has(run) || (run.skipped && !run.required));
+    const whole =
+      !record.narrowed && runs.every((run) => judgement.judgedRuns.has(run) || (run.skipped && !run.required));
     this.waivers.note(waivers, { case: record, runs }, judgedRuns, whole);
-    this.notCompared += judged.notCompared;
+    this.notCompared += judgement.notCompared;
     for (const { observations, blindSpots } of judgedRuns) {
       if (observations[0]?.calls.every(({ journal }) => !journal)) this.withoutJournal++;
       for (const spot of blindSpots) this.blindSpots.add(spot);

@@ -29,41 +29,41 @@ export function latenessExplains(
   record: CaseRecord,
 ): boolean {
   if (!mayBeLate(record, attempts)) return differences.length === 0;
-  const pairAt = (index: number): Call[] => attempts.flatMap(({ calls }) => calls[index] ?? []);
+  const callsAt = (index: number): Call[] => attempts.flatMap(({ calls }) => calls[index] ?? []);
   if (record.call) {
     const races = record.call.races ?? ANY_RACE;
-    return differences.every((difference) => explainsInCall(difference, pairAt(0), races, record));
+    return differences.every((difference) => explainsInCall(difference, callsAt(0), races, record));
   }
   // What a scenario does after a call that ended differently, and what it gives, follows from that.
   const unrecordedCall = ({ path, value }: Difference): boolean =>
     path.startsWith("steps[") && isInterruptionCode(value);
   if (record.timingSensitive && differences.some(unrecordedCall)) return true;
-  const interrupted = attempts[0].calls.map((_, index) => pairAt(index).some((call) => wasInterrupted(call, record)));
-  const parted = interrupted.findIndex((was, index) => was && endDifferently(pairAt(index)));
+  const interrupted = attempts[0].calls.map((_, index) => callsAt(index).some((call) => wasInterrupted(call, record)));
+  const firstDiverging = interrupted.findIndex((was, index) => was && endDifferently(callsAt(index)));
   const exportIsLate =
     record.timingSensitive && differences.some((each) => TELEMETRY.test(each.path) && isAboutPresence(each));
   return differences.every((difference) => {
     const [, index, path = ""] = /^calls\[(\d+)\]\.(.*)$/s.exec(difference.path) ?? [];
-    if (parted >= 0 && !(Number(index) <= parted)) return true;
+    if (firstDiverging >= 0 && !(Number(index) <= firstDiverging)) return true;
     if (index !== undefined)
-      return explainsInCall({ ...difference, path }, pairAt(Number(index)), ["interruption"], record);
+      return explainsInCall({ ...difference, path }, callsAt(Number(index)), ["interruption"], record);
     return TELEMETRY.test(difference.path) && (exportIsLate || interrupted.includes(true));
   });
 }
 
-function explainsInCall(difference: Difference, pair: Call[], races: Race[], record: CaseRecord): boolean {
+function explainsInCall(difference: Difference, calls: Call[], races: Race[], record: CaseRecord): boolean {
   const { path, value, reference } = difference;
   if (TIMED_CHECKS.test(path) || (path.endsWith("requestInfo.timeout") && value === "shorter")) return true;
   const overtaken: Record<Race, boolean> = {
-    interruption: pair.some((call) => wasInterrupted(call, record)),
+    interruption: calls.some((call) => wasInterrupted(call, record)),
     // No delay makes a success of a call that was broken off.
-    break: pair.every(({ error }) => error),
-    parting: pair.some(({ error }) => error),
+    break: calls.every(({ error }) => error),
+    parting: calls.some(({ error }) => error),
   };
   if (!races.some((race) => overtaken[race])) return false;
   if (PROGRESS.test(path) || COUNTS.test(path)) return true;
   if (MAY_BE_ABSENT.test(path) && (value === null || reference === null)) return true;
-  return OF_THE_ENDING.test(path) && (endDifferently(pair) || path.startsWith("wire."));
+  return OF_THE_ENDING.test(path) && (endDifferently(calls) || path.startsWith("wire."));
 }
 
 function endDifferently([one, other]: Call[]): boolean {

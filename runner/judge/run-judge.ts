@@ -15,23 +15,23 @@ import type { CaseWaivers } from "./waivers/waivers.js";
 
 const PACES: Pace[] = ["full", "quiet", "alone"];
 
-interface Checked {
+interface CheckedAttempt {
   pace: Pace;
   outcome: Exclude<Outcome, { kind: "errored" }>;
   mismatches: Mismatch[];
 }
 
-export function subjectOf(
+export function judgeRun(
   run: RunRecord,
   attempts: Attempt[],
   record: CaseRecord,
   waivers: CaseWaivers,
   rules: Rules,
 ): JudgedRun {
-  const checked = attempts.flatMap(({ pace, outcome }): Checked[] =>
+  const checked = attempts.flatMap(({ pace, outcome }): CheckedAttempt[] =>
     outcome.kind === "errored" ? [] : [{ pace, outcome, mismatches: mismatchesOf(outcome, record, run.at, rules) }],
   );
-  const subject: JudgedRun = {
+  const judged: JudgedRun = {
     run,
     observations: observationsOf(checked),
     pace: calmestPace(attempts),
@@ -41,33 +41,33 @@ export function subjectOf(
     excused: [],
   };
   const isOpen = ({ path, value }: Difference): boolean =>
-    !isHidden(subject, path) && !waivers.accepting(run.at, path, abbreviate(value));
+    !isHidden(judged, path) && !waivers.accepting(run.at, path, abbreviate(value));
   const calm = checked.findLast(({ pace }) => pace === calmestPace(checked));
   const counting = checked.filter((attempt) => {
     if (!calm || attempt.pace === calm.pace) return true;
     const excused = excusedIn(attempt, calm, record, isOpen, !rules.compat && !run.standIn);
-    subject.excused.push(...(excused ?? []));
+    judged.excused.push(...(excused ?? []));
     return excused === undefined;
   });
-  subject.observations = observationsOf(counting);
+  judged.observations = observationsOf(counting);
   // A rule broken in any attempt that counts is broken: an intermittent failure is still a failure.
-  const mismatches = counting.flatMap((attempt) => attempt.mismatches).filter(({ path }) => !isHidden(subject, path));
-  subject.deviations = deviationsOf(mismatches, run, waivers, rules);
-  return subject;
+  const mismatches = counting.flatMap((attempt) => attempt.mismatches).filter(({ path }) => !isHidden(judged, path));
+  judged.deviations = deviationsOf(mismatches, run, waivers, rules);
+  return judged;
 }
 
 function calmestPace(attempts: { pace: Pace }[]): Pace {
   return PACES.findLast((candidate) => attempts.some(({ pace }) => pace === candidate)) ?? "full";
 }
 
-function observationsOf(attempts: Checked[]): JudgedRun["observations"] {
+function observationsOf(attempts: CheckedAttempt[]): JudgedRun["observations"] {
   return attempts.flatMap(({ outcome }) => (outcome.kind === "observed" ? [outcome.observation] : []));
 }
 
 /** How an attempt under load differs from a calmer one, if lateness explains all of it. Otherwise the attempt counts. */
 function excusedIn(
-  late: Checked,
-  calm: Checked,
+  late: CheckedAttempt,
+  calm: CheckedAttempt,
   record: CaseRecord,
   isOpen: (difference: Difference) => boolean,
   withParity: boolean,
@@ -83,7 +83,7 @@ function excusedIn(
     reference: valueAt(calmView, path),
   }));
   const differences = [...late.mismatches.filter((each) => !shared.has(keyOf(each))), ...changes].filter(isOpen);
-  // An attempt that agrees with the calm one is a second witness to it.
+  // An attempt that agrees with the calm one confirms it, so it counts.
   if (differences.length + changes.length === 0) return undefined;
   if (!latenessExplains(differences, [seen, seenCalmly], record)) return undefined;
   const byPath = Map.groupBy(differences, ({ path }) => path);
@@ -102,8 +102,8 @@ function deviationsOf(mismatches: Mismatch[], run: RunRecord, waivers: CaseWaive
       waiver: waivers.accepting(run.at, path, difference.value),
     };
   });
-  const standing = ({ path, waiver }: Deviation): string => `${waiver ? waivers.all.indexOf(waiver) : ""} ${path}`;
-  return [...Map.groupBy(all, standing).values()].map((alike) => {
+  const groupKey = ({ path, waiver }: Deviation): string => `${waiver ? waivers.all.indexOf(waiver) : ""} ${path}`;
+  return [...Map.groupBy(all, groupKey).values()].map((alike) => {
     const lead = alike.find(({ level }) => level === "must") ?? alike[0];
     const others = new Map<string, Json>(alike.map(({ value }) => [canonical(value), value]));
     others.delete(canonical(lead.value));

@@ -6,31 +6,32 @@ import type { CaseJudgement } from "./case-judge.js";
 import type { Deviation, JudgedRun } from "./findings/deviation.js";
 import type { Difference, Verdict, VerdictOutcome } from "./findings/finding.js";
 
-type Ruling = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace" | "excused">;
+type Decision = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace" | "excused">;
 
 export const NEVER_ATTEMPTED = "the run ended before this was attempted";
 
-export function verdictsOf(judged: CaseJudgement): Map<RunRecord, Verdict> {
-  const { name, subject, further } = judged.record;
-  const tied = tiedPartners(judged);
-  const nothingToJudgeBy = judged.record.expectsNothing && judged.notCompared === judged.judgedRuns.size;
-  const ruling = (run: RunRecord): Ruling => {
+export function verdictsOf(judgement: CaseJudgement): Map<RunRecord, Verdict> {
+  const { name, subject, further } = judgement.record;
+  const tied = tiedPartners(judgement);
+  const nothingToJudgeBy = judgement.record.expectsNothing && judgement.notCompared === judgement.judgedRuns.size;
+  const decide = (run: RunRecord): Decision => {
     if (run.skipped)
       return { outcome: "skipped", reason: run.skipped, missed: run.required, unsupported: run.unsupported };
-    const seen = judged.judgedRuns.get(run);
-    if (seen?.deviations.length === 0 && nothingToJudgeBy) {
+    const judged = judgement.judgedRuns.get(run);
+    if (judged?.deviations.length === 0 && nothingToJudgeBy) {
       const reason = `${run.required ? name : "the case"} expects nothing, and has no second run to be compared with`;
       return { outcome: "skipped", reason, missed: run.required };
     }
-    const error = judged.errors.get(run);
-    const ruled = seen && rule(seen, tied.get(seen));
-    const excused = seen ? excusedOf(seen) : [];
+    const error = judgement.errors.get(run);
+    const decision = judged && decisionOn(judged, tied.get(judged));
+    const excused = judged ? excusedOf(judged) : [];
     // A repeat that went wrong has confirmed nothing.
-    if (ruled && (!error || ruled.outcome === "failed")) return { ...ruled, ...(excused.length > 0 && { excused }) };
+    if (decision && (!error || decision.outcome === "failed"))
+      return { ...decision, ...(excused.length > 0 && { excused }) };
     return { outcome: "errored", reason: error?.message ?? NEVER_ATTEMPTED, missed: error ? error.unsent : true };
   };
   return new Map(
-    judged.runs.map((run) => [run, { name: run.name, case: name, subject, at: run.at, further, ...ruling(run) }]),
+    judgement.runs.map((run) => [run, { name: run.name, case: name, subject, at: run.at, further, ...decide(run) }]),
   );
 }
 
@@ -50,7 +51,7 @@ function excusedOf({ excused, deviations }: JudgedRun): Difference[] {
   return excused.filter(({ path }) => deviations.every((deviation) => !overlaps(deviation.path, path)));
 }
 
-function rule({ run, deviations: own, observations }: JudgedRun, tie: Deviation | undefined): Ruling {
+function decisionOn({ run, deviations: own, observations }: JudgedRun, tie: Deviation | undefined): Decision {
   const deviations = tie ? [...own, tie] : own;
   if (deviations.length === 0) return { outcome: run.known === "failing" ? "passed-unexpectedly" : "passed" };
   const charged = deviations.filter(({ waiver }) => !waiver?.excusesPartner);

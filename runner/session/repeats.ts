@@ -19,7 +19,7 @@ export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
   );
   const wanted = doubtful.flatMap((cause) => {
     const sides = [...cause.judgedRuns, ...(cause.deviations[0].partners ?? [])];
-    const observations = sides.flatMap((subject) => subject.observations);
+    const observations = sides.flatMap((judged) => judged.observations);
     return mayBeLate(record, observations) ? withLessLoad(cause) : forStability(cause);
   });
   return [...new Map(wanted.map((repeat) => [repeat.run, repeat])).values()];

@@ -41,8 +41,8 @@ function isAlike(accepted: Json, path: string, value: Json): boolean {
 
 /** The waivers that were found alike, rewritten to name this case and its values, as the judge of a report needs. */
 export function exactWaivers({ record, judgedRuns }: CaseJudgement): Waiver[] {
-  const waived = [...judgedRuns.values()].flatMap((subject) =>
-    subject.deviations.flatMap(({ path, value, waiver = waiverOfEnding(subject) }) =>
+  const waived = [...judgedRuns.values()].flatMap((judged) =>
+    judged.deviations.flatMap(({ path, value, waiver = waiverOfEnding(judged) }) =>
       waiver ? [{ path, value, waiver }] : [],
     ),
   );

@@ -126,7 +126,7 @@ export class Exploration<Draft extends object> {
       if (this.candidates.length === 0) return;
       const chosen = firstOfEach(
         firstOfEach(this.candidates, ({ symptom }) => symptom.kind),
-        ({ trial, symptom }) => `${trial.entry.name} ${symptom.topic}`,
+        ({ trial, symptom }) => `${trial.entry.name} ${symptom.category}`,
       );
       const hasTime = (): boolean => this.isBefore(LAST_STEP);
       this.shrinkers = chosen.map(

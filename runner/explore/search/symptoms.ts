@@ -8,8 +8,8 @@ import type { Coordinates } from "../../recording/records.js";
 
 /** One thing that is wrong with one run. */
 export interface Symptom {
-  topic: string;
-  /** The topic and the kind of value, such as `status "internal"`. */
+  category: string;
+  /** The category and the kind of value, such as `status "internal"`. */
   kind: string;
   at: Coordinates;
   fails: boolean;
@@ -51,16 +51,16 @@ export function waiverOfEnding({ deviations }: JudgedRun): JudgedRun["deviations
 }
 
 export function symptomsOf({ causes, errors }: CaseJudgement): Symptom[] {
-  const shown = causes.flatMap(({ topic, judgedRuns, deviations: [first] }) => {
+  const shown = causes.flatMap(({ category, judgedRuns, deviations: [first] }) => {
     const { path, value, reference, level, partners = [], waiver } = first;
-    const kindOf = (seen: Json): string => `${topic} ${kindOfValue(path, seen)}`;
-    return (waiver ? [] : judgedRuns.filter((subject) => !waiverOfEnding(subject))).map(({ run: { at } }) => {
+    const kindOf = (seen: Json): string => `${category} ${kindOfValue(path, seen)}`;
+    return (waiver ? [] : judgedRuns.filter((judged) => !waiverOfEnding(judged))).map(({ run: { at } }) => {
       const other = nearest(at, partners);
       const partner = other && { kind: kindOf(reference), at: other };
-      return { topic, kind: kindOf(value), at, fails: level === "must", partner };
+      return { category, kind: kindOf(value), at, fails: level === "must", partner };
     });
   });
-  return [...shown, ...[...errors.keys()].map(({ at }) => ({ topic: ERRORED, kind: ERRORED, at, fails: true }))];
+  return [...shown, ...[...errors.keys()].map(({ at }) => ({ category: ERRORED, kind: ERRORED, at, fails: true }))];
 }
 
 /** One that parity compares `at` with: the same programs, or else one of them on the same transport. */

@@ -191,10 +191,10 @@ class TrialJudge extends Judge {
     return new AlikeWaivers(this.rules.waivers);
   }
 
-  override keep(judged: CaseJudgement): void {
-    const { record, notCompared, judgedRuns } = judged;
+  override keep(judgement: CaseJudgement): void {
+    const { record, notCompared, judgedRuns } = judgement;
     const trial = this.trials.get(record.name) as Trial;
-    [trial.symptoms, trial.waivers] = [symptomsOf(judged), exactWaivers(judged)];
+    [trial.symptoms, trial.waivers] = [symptomsOf(judgement), exactWaivers(judgement)];
     trial.unjudged = !record.expectation && judgedRuns.size > 0 && notCompared === judgedRuns.size;
   }
 }

@@ -9,7 +9,7 @@ import type { Difference, Finding } from "../findings/finding.js";
 import { FindingCollector } from "../findings/grouping.js";
 import { Judge } from "../judge.js";
 import { verdictsOf } from "../verdicts.js";
-import { contentsOf, pairingKey, type Renaming, renamingsBetween } from "./pairing.js";
+import { contentsOf, counterpartKey, type Renaming, renamingsBetween } from "./counterparts.js";
 import { type ComparedRun, differencesOf } from "./run-change.js";
 
 /** One cause. In each difference, `value` is the old one and `reference` the new. */
@@ -19,7 +19,7 @@ export interface Change extends Pick<Finding, "where" | "cases" | "runCount" | "
 }
 
 /** What only one of the recordings holds. */
-export interface Unpaired {
+export interface Unmatched {
   cases: string[];
   /** Of the cases that both hold. */
   runs: Coordinates[];
@@ -28,10 +28,10 @@ export interface Unpaired {
 export interface Comparison {
   changes: Change[];
   renamings: Renaming[];
-  gone: Unpaired;
-  added: Unpaired;
+  gone: Unmatched;
+  added: Unmatched;
   /** Where the runs are that have a counterpart. */
-  paired: Coordinates[];
+  matched: Coordinates[];
   /** Of those, how many gave something to compare on both sides. */
   comparedCount: number;
 }
@@ -54,13 +54,13 @@ export function compareRecordings(before: Recording, after: Recording): Comparis
 function caseJudge(recording: Recording): (index: number) => ComparedRun[] {
   const judge = new Judge(recording.header.rules);
   return (index) => {
-    const judged = judge.judgeCase(recording.readCase(index));
-    return [...verdictsOf(judged)].map(([run, verdict]) => ({
+    const judgement = judge.judgeCase(recording.readCase(index));
+    return [...verdictsOf(judgement)].map(([run, verdict]) => ({
       run,
-      record: judged.record,
+      record: judgement.record,
       verdict,
-      subject: judged.judgedRuns.get(run),
-      intermittent: judged.waivers.covering(run.at).filter(({ intermittent }) => intermittent),
+      judged: judgement.judgedRuns.get(run),
+      intermittent: judgement.waivers.covering(run.at).filter(({ intermittent }) => intermittent),
     }));
   };
 }
@@ -71,22 +71,22 @@ class Comparer {
   private readonly verdicts = new Map<Finding, Change["verdicts"]>();
 
   constructor(renamings: Renaming[]) {
-    const none = (): Unpaired => ({ cases: [], runs: [] });
-    this.result = { renamings, gone: none(), added: none(), paired: [], comparedCount: 0 };
+    const none = (): Unmatched => ({ cases: [], runs: [] });
+    this.result = { renamings, gone: none(), added: none(), matched: [], comparedCount: 0 };
   }
 
   add(olds: ComparedRun[], news: ComparedRun[]): void {
-    const { renamings, gone, added, paired } = this.result;
-    const waiting = new Map(olds.map((old) => [pairingKey(old.run, renamings), old]));
+    const { renamings, gone, added, matched } = this.result;
+    const waiting = new Map(olds.map((old) => [counterpartKey(old.run, renamings), old]));
     const moves = new Map<JudgedRun, string>();
     for (const now of news) {
-      const key = pairingKey(now.run, []);
+      const key = counterpartKey(now.run, []);
       const old = waiting.get(key);
       waiting.delete(key);
-      (old ? paired : added.runs).push(now.run.at);
+      (old ? matched : added.runs).push(now.run.at);
       if (!old) continue;
-      if (old.subject && now.subject) this.result.comparedCount++;
-      if (!old.run.skipped || !now.run.skipped) moves.set(subjectOf(old, now), moveText(old, now));
+      if (old.judged && now.judged) this.result.comparedCount++;
+      if (!old.run.skipped || !now.run.skipped) moves.set(asJudgedRun(old, now), moveText(old, now));
     }
     for (const { run } of waiting.values()) gone.runs.push(run.at);
     if (news[0]) this.group(moves, news[0]);
@@ -106,14 +106,14 @@ class Comparer {
     for (const cause of causesOf(judgedRuns, () => -1)) {
       const finding = this.findings.add(cause, record, judgedRuns);
       const counts = this.verdicts.getOrInsertComputed(finding, () => new Map<string, number>());
-      for (const move of cause.judgedRuns.flatMap((subject) => moves.get(subject) ?? [])) {
+      for (const move of cause.judgedRuns.flatMap((judged) => moves.get(judged) ?? [])) {
         counts.set(move, (counts.get(move) ?? 0) + 1);
       }
     }
   }
 }
 
-function subjectOf(old: ComparedRun, now: ComparedRun): JudgedRun {
+function asJudgedRun(old: ComparedRun, now: ComparedRun): JudgedRun {
   const deviations = differencesOf(old, now).map(folded);
   return { run: now.run, observations: [], pace: "full", attemptCount: 1, blindSpots: [], excused: [], deviations };
 }

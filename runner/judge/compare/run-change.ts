@@ -22,7 +22,7 @@ export interface ComparedRun {
   record: CaseRecord;
   verdict: Verdict;
   /** Absent if the run was skipped or errored. */
-  subject?: JudgedRun;
+  judged?: JudgedRun;
   /** The waivers that cover it and say that what they accept comes and goes. */
   intermittent: Waiver[];
 }
@@ -46,7 +46,7 @@ export function differencesOf(before: ComparedRun, after: ComparedRun): Differen
     (difference) =>
       !racy.includes(difference) &&
       !(racedDeadline && RACES_A_DEADLINE.test(difference.path)) &&
-      !sides.some(({ subject }) => subject && isHidden(subject, difference.path)),
+      !sides.some(({ judged }) => judged && isHidden(judged, difference.path)),
   );
   if (steady.length > 0 || racyPaths.length > 0 || before.verdict.outcome === after.verdict.outcome) return steady;
   // Whether a waiver was needed can turn on a race in this run or in one that it was compared with.
@@ -55,9 +55,9 @@ export function differencesOf(before: ComparedRun, after: ComparedRun): Differen
 }
 
 function observedDifferences(before: ComparedRun, after: ComparedRun, old?: Json, now?: Json): Difference[] {
-  if (!before.subject || !after.subject) return [];
+  if (!before.judged || !after.judged) return [];
   if (old === undefined || now === undefined) {
-    const [was, is] = [endingOf(before.subject), endingOf(after.subject)];
+    const [was, is] = [endingOf(before.judged), endingOf(after.judged)];
     return was === is ? [] : [toDifference("outcome", was, is)];
   }
   return differingPaths([old, now]).map((path) => toDifference(pathText(path), valueAt(old, path), valueAt(now, path)));
@@ -67,10 +67,10 @@ function endingOf({ observations, deviations }: JudgedRun): Json {
   return observations.length > 0 ? "ends" : (deviations.find(({ path }) => path === "outcome")?.value ?? null);
 }
 
-function viewsOf({ subject, record }: ComparedRun, other: ComparedRun): Json[] {
-  return (subject?.observations ?? []).map((observation) => {
+function viewsOf({ judged, record }: ComparedRun, other: ComparedRun): Json[] {
+  return (judged?.observations ?? []).map((observation) => {
     const telemetry =
-      observation.telemetry && keptByBoth(observation.telemetry, other.subject?.observations[0]?.telemetry);
+      observation.telemetry && keptByBoth(observation.telemetry, other.judged?.observations[0]?.telemetry);
     const view = { ...(viewOf({ ...observation, telemetry }, record) as object), wire: brokenRules(observation) };
     // Secrets are numbered in the order in which a whole run happens to meet them.
     const labels = new SecretLabels();
@@ -83,8 +83,8 @@ function brokenRules({ calls }: Observation): Json {
   return Object.fromEntries(calls.flatMap(({ complaints = [] }) => complaints.map(({ check }) => [check, "broken"])));
 }
 
-function endedAtDeadline({ record, subject }: ComparedRun): boolean {
-  const code = subject?.observations[0]?.calls[0]?.error?.code;
+function endedAtDeadline({ record, judged }: ComparedRun): boolean {
+  const code = judged?.observations[0]?.calls[0]?.error?.code;
   return record.call?.timeoutMs !== undefined && (code === "deadline_exceeded" || code === "canceled");
 }
 

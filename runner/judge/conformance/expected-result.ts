@@ -1,4 +1,4 @@
-// Holds what the client saw against what the case expects.
+// Compares what the client saw with what the case expects.
 
 import type { Rules } from "../../recording/header.js";
 import type { Json } from "../../recording/json.js";
@@ -27,7 +27,7 @@ const CLOCK_TICK_MS = 16;
 /** gRPC lists invalid_argument too, but the Connect libraries give it for a malformed call by design. */
 const HANDLER_CODES = ["not_found", "already_exists", "failed_precondition", "aborted", "out_of_range", "data_loss"];
 const HANDLER_CODES_RULE = "gRPC status codes: libraries never make certain codes, so that those name the application";
-/** Once a stream has slipped, every later message differs too. */
+/** Once a stream is out of step, every later message differs too. */
 const MAX_MESSAGES_NAMED = 4;
 const NO_ECHO: RequestEcho = { headers: [], requests: [] };
 
@@ -50,8 +50,8 @@ export class ResultCheck {
     const { expected } = this;
     if (expected.error && call.error) this.checkError(expected.error, call.error);
     else if (expected.error || call.error) {
-      this.add(["error", "code"], call.error?.code ?? "ok", expected.error?.codes[0] ?? "ok", said(call.error));
-      // A call that failed outright has nothing to set beside one that succeeded.
+      this.add(["error", "code"], call.error?.code ?? "ok", expected.error?.codes[0] ?? "ok", errorNote(call.error));
+      // A call that failed outright has nothing else to compare with one that succeeded.
       if (failedOutright(expected) || failedOutright(call)) return this.mismatches;
     }
     this.checkMessages(call.messages as Payload[]);
@@ -65,10 +65,16 @@ export class ResultCheck {
   private checkError(expected: ExpectedError, error: CallError): void {
     const level = this.rules.compat ? "must" : expected.codeLevel;
     if (level !== "parity" && !this.allowedCodes(expected).includes(error.code)) {
-      this.add(["error", "code"], error.code, expected.codes.join(" or "), said(error), level);
+      this.add(["error", "code"], error.code, expected.codes.join(" or "), errorNote(error), level);
     }
     if (expected.libraryMade && HANDLER_CODES.includes(error.code) && this.at.transport.startsWith("grpc")) {
-      const found = this.mismatch(["error", "code"], error.code, "a code that libraries make", said(error), "should");
+      const found = this.mismatch(
+        ["error", "code"],
+        error.code,
+        "a code that libraries make",
+        errorNote(error),
+        "should",
+      );
       this.mismatches.push({ ...found, rule: HANDLER_CODES_RULE });
     }
     if (expected.message !== undefined) this.checkEqual(["error", "message"], error.message, expected.message);
@@ -195,7 +201,7 @@ export class ResultCheck {
   }
 }
 
-function said(error: CallError | undefined): string | undefined {
+function errorNote(error: CallError | undefined): string | undefined {
   return error?.message ? `the error says ${JSON.stringify(error.message.slice(0, 200))}` : undefined;
 }
 

@@ -23,11 +23,16 @@ export function abbreviate(value: Json): Json {
 }
 
 export function toDifference(path: string, value: Json, reference: Json, note?: string): Difference {
-  return { path, value: abbreviate(value), reference: abbreviate(reference), note: note ?? parting(value, reference) };
+  return {
+    path,
+    value: abbreviate(value),
+    reference: abbreviate(reference),
+    note: note ?? firstDifference(value, reference),
+  };
 }
 
-/** Where two values part, if abbreviating them hides it. */
-function parting(value: Json, reference: Json): string | undefined {
+/** Where two values first differ, if abbreviating them hides it. */
+function firstDifference(value: Json, reference: Json): string | undefined {
   const [ours, theirs] = [textOf(value), textOf(reference)];
   if (Math.max(ours.length, theirs.length) <= LONGEST_SHOWN) return undefined;
   let offset = 0;

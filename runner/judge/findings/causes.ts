@@ -7,7 +7,7 @@ export interface Cause {
   /** The first is the cause, and the rest go with it. */
   deviations: [Deviation, ...Deviation[]];
   /** What the cause is about, with the particulars of the case taken out. */
-  topic: string;
+  category: string;
   judgedRuns: [JudgedRun, ...JudgedRun[]];
 }
 
@@ -16,8 +16,8 @@ const CANCEL = "journal.cancelled";
 /** A handler that is not told of a cancel does not end, and neither does what measures it. */
 const FOLLOWS_CANCEL = /^(?:journal\.cleanedUp|spans|metrics)/;
 
-/** Paths that show one fault from several angles share a topic. The first rule that matches names it. */
-const TOPICS: [RegExp, string][] = [
+/** Paths that show one fault from several angles share a category. The first rule that matches names it. */
+const CATEGORIES: [RegExp, string][] = [
   [/^(?:outcome|error\.code)$/, STATUS],
   [/^.*\b(?:requestInfo|journal)\.(headers|requests|timeout)\b.*$/, "request $1"],
   [/^(?:headers|trailers|error\.metadata)\b.*$/, "metadata"],
@@ -31,52 +31,52 @@ function valuesOf({ value, otherValues = [] }: Deviation): string[] {
   return [value, ...otherValues].map(canonical).sort();
 }
 
-function topicOf({ path }: Pick<Deviation, "path">): string {
+function categoryOf({ path }: Pick<Deviation, "path">): string {
   const general = path.replace(/\[\d+\]/g, "").replace(/^(?:calls|steps)\.(?!length$)/, "");
-  const rule = TOPICS.find(([pattern]) => pattern.test(general));
+  const rule = CATEGORIES.find(([pattern]) => pattern.test(general));
   return rule ? general.replace(rule[0], rule[1]) : general;
 }
 
-export function isStatus({ topic }: Cause): boolean {
-  return topic === STATUS;
+export function isStatus({ category }: Cause): boolean {
+  return category === STATUS;
 }
 
 export function isStatusPath(path: string): boolean {
-  return topicOf({ path }) === STATUS;
+  return categoryOf({ path }) === STATUS;
 }
 
 export function causesOf(judgedRuns: JudgedRun[], waiverIndex: (deviation: Deviation) => number): Cause[] {
-  const shown = judgedRuns.flatMap((subject) =>
-    [...Map.groupBy(subject.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
-      ([standing, deviations]) =>
+  const shown = judgedRuns.flatMap((judged) =>
+    [...Map.groupBy(judged.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
+      ([groupKey, deviations]) =>
         clusters(deviations).map((cluster) => ({
-          subject,
+          judged,
           cluster,
           // An unstable value is another each time, and its runs still share one cause.
           key: canonical([
-            standing,
-            subject.run.known ?? null,
+            groupKey,
+            judged.run.known ?? null,
             cluster.map((each) => [each.path, each.unstable ? null : valuesOf(each)]),
           ]),
         })),
     ),
   );
-  return [...Map.groupBy(shown, ({ key }) => key).values()].map(([{ cluster, subject }, ...rest]) => ({
+  return [...Map.groupBy(shown, ({ key }) => key).values()].map(([{ cluster, judged }, ...rest]) => ({
     deviations: cluster,
-    topic: topicOf(cluster[0]),
-    judgedRuns: [subject, ...rest.map((each) => each.subject)],
+    category: categoryOf(cluster[0]),
+    judgedRuns: [judged, ...rest.map((each) => each.judged)],
   }));
 }
 
 /** Whatever else differs in a run that ended differently goes with that. A scenario's result goes with its calls. */
 function clusters(deviations: [Deviation, ...Deviation[]]): [Deviation, ...Deviation[]][] {
-  const status = deviations.find((deviation) => topicOf(deviation) === STATUS);
+  const status = deviations.find((deviation) => categoryOf(deviation) === STATUS);
   if (status) return [[status, ...deviations.filter((deviation) => deviation !== status)]];
-  const lead = topicOf(deviations[0]);
-  const cancelDiffers = deviations.some((deviation) => topicOf(deviation) === CANCEL);
-  const causeOf = (topic: string): string => {
-    if (cancelDiffers && FOLLOWS_CANCEL.test(topic)) return CANCEL;
-    return topic === "result" ? lead : topic;
+  const lead = categoryOf(deviations[0]);
+  const cancelDiffers = deviations.some((deviation) => categoryOf(deviation) === CANCEL);
+  const causeOf = (category: string): string => {
+    if (cancelDiffers && FOLLOWS_CANCEL.test(category)) return CANCEL;
+    return category === "result" ? lead : category;
   };
-  return [...Map.groupBy(deviations, (deviation) => causeOf(topicOf(deviation))).values()];
+  return [...Map.groupBy(deviations, (deviation) => causeOf(categoryOf(deviation))).values()];
 }

@@ -10,7 +10,7 @@ export interface Difference {
   value: Json;
   /** What was expected, or what the other runs have. */
   reference: Json;
-  /** Something that helps to read the values, such as where two long ones part. */
+  /** Something that helps to read the values, such as where two long ones first differ. */
   note?: string;
 }
 
@@ -62,6 +62,7 @@ export type VerdictOutcome = "passed" | "failed" | "failed-as-expected" | "passe
 export interface Verdict {
   name: string;
   case: string;
+  /** The topic. */
   subject: string;
   at: Coordinates;
   outcome: VerdictOutcome;
@@ -99,7 +100,7 @@ export interface Judgement {
   /** Observed runs whose server keeps no journal. */
   withoutJournal: number;
   blindSpots: BlindSpot[];
-  /** The user's own carve-outs that were in force. */
+  /** The user's own normalisers that were in force. */
   normalisers: UserNormaliser[];
 }
 

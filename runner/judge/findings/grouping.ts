@@ -10,78 +10,78 @@ import type { Deviation, JudgedRun } from "./deviation.js";
 import { type Example, type Finding, failsTheRun } from "./finding.js";
 import { coordinatesKey, describeRuns } from "./where.js";
 
-type Places = Map<string, Coordinates>;
+type CoordinateSet = Map<string, Coordinates>;
 
-/** A finding, and the places where it has and has not been seen. */
-interface Draft {
+/** A finding, and the coordinates at which it has and has not been seen. */
+interface PendingFinding {
   finding: Finding;
-  shown: Places;
-  spared: Places;
-  agreeing: Places;
+  shown: CoordinateSet;
+  spared: CoordinateSet;
+  agreeing: CoordinateSet;
   waivers: Map<string, WaiverEntry>;
 }
 
 export class FindingCollector {
-  private readonly drafts = new Map<string | Waiver, Draft[]>();
+  private readonly byKey = new Map<string | Waiver, PendingFinding[]>();
 
   /** `everyone` is every judged run of the case. */
   add(cause: Cause, record: CaseRecord, everyone: JudgedRun[]): Finding {
     const [first] = cause.deviations;
     const affected = new Set(cause.judgedRuns);
-    const others = everyone.filter((subject) => !affected.has(subject));
+    const others = everyone.filter((judged) => !affected.has(judged));
     const [shown, spared] = [placesOf(cause.judgedRuns), placesOf(first.unstable ? [] : others)];
-    const key = first.waiver ?? likeness(cause);
-    const alike = this.drafts.getOrInsert(key, []);
-    let draft = alike.find((each) => first.waiver ?? first.unstable ?? fitsWith(each, shown, spared));
-    if (!draft) {
-      draft = { finding: newFinding(cause, record), shown, spared, agreeing: new Map(), waivers: new Map() };
-      alike.push(draft);
+    const key = first.waiver ?? groupingKey(cause);
+    const alike = this.byKey.getOrInsert(key, []);
+    let pending = alike.find((each) => first.waiver ?? first.unstable ?? fitsWith(each, shown, spared));
+    if (!pending) {
+      pending = { finding: newFinding(cause, record), shown, spared, agreeing: new Map(), waivers: new Map() };
+      alike.push(pending);
     }
     // A call that hung or was never made has met no expectation.
     const meetsIt = ({ deviations }: JudgedRun): boolean =>
       deviations.every(({ path }) => path !== first.path && path !== "outcome");
     const agreeing = first.partners ?? others.filter(meetsIt);
-    addAll(draft.shown, shown);
-    addAll(draft.spared, spared);
-    addAll(draft.agreeing, placesOf(first.unstable ? [] : agreeing));
-    lendTrace(draft.finding.example, cause, record);
-    draft.finding.runCount += cause.judgedRuns.length;
-    if (draft.finding.cases.at(-1) !== record.name) draft.finding.cases.push(record.name);
-    if (!first.waiver) suggestWaiver(draft.waivers, cause, record);
-    return draft.finding;
+    addAll(pending.shown, shown);
+    addAll(pending.spared, spared);
+    addAll(pending.agreeing, placesOf(first.unstable ? [] : agreeing));
+    addTrace(pending.finding.example, cause, record);
+    pending.finding.runCount += cause.judgedRuns.length;
+    if (pending.finding.cases.at(-1) !== record.name) pending.finding.cases.push(record.name);
+    if (!first.waiver) suggestWaiver(pending.waivers, cause, record);
+    return pending.finding;
   }
 
   finish(): Finding[] {
     const rank = (finding: Finding): number => (failsTheRun(finding) ? 0 : finding.waived ? 2 : 1);
-    return [...this.drafts.values()]
+    return [...this.byKey.values()]
       .flat()
       .map(complete)
       .sort((a, b) => rank(a) - rank(b));
   }
 }
 
-/** Causes that are alike in this are one finding, provided that they also strike in the same places. */
-function likeness(cause: Cause): string {
+/** Causes with the same key are one finding, provided that they also show at the same coordinates. */
+function groupingKey(cause: Cause): string {
   const [{ kind, level, unstable = false, tie = false, value, rule = null }] = cause.deviations;
   // Codes go wrong for many unrelated reasons, so there the code and the rule have to agree as well.
   const particulars = isStatus(cause) ? [value, rule] : [];
-  return canonical([kind, level, unstable, tie, cause.topic, cause.judgedRuns[0].run.known ?? null, ...particulars]);
+  return canonical([kind, level, unstable, tie, cause.category, cause.judgedRuns[0].run.known ?? null, ...particulars]);
 }
 
-function fitsWith(draft: Draft, shown: Places, spared: Places): boolean {
-  const meet = (a: Places, b: Places): boolean => [...a.keys()].some((key) => b.has(key));
-  return meet(shown, draft.shown) && !meet(shown, draft.spared) && !meet(spared, draft.shown);
+function fitsWith(pending: PendingFinding, shown: CoordinateSet, spared: CoordinateSet): boolean {
+  const meet = (a: CoordinateSet, b: CoordinateSet): boolean => [...a.keys()].some((key) => b.has(key));
+  return meet(shown, pending.shown) && !meet(shown, pending.spared) && !meet(spared, pending.shown);
 }
 
-function placesOf(judgedRuns: JudgedRun[]): Places {
+function placesOf(judgedRuns: JudgedRun[]): CoordinateSet {
   return new Map(judgedRuns.map(({ run }) => [coordinatesKey(run.at), run.at]));
 }
 
-function addAll(places: Places, more: Places): void {
+function addAll(places: CoordinateSet, more: CoordinateSet): void {
   for (const [key, at] of more) places.set(key, at);
 }
 
-function newFinding({ deviations, judgedRuns: [subject] }: Cause, record: CaseRecord): Finding {
+function newFinding({ deviations, judgedRuns: [judged] }: Cause, record: CaseRecord): Finding {
   const [first, ...rest] = deviations;
   const differenceOf = ({ path, value, reference, note, otherValues }: Deviation): Finding["differences"][0] => ({
     path,
@@ -91,7 +91,7 @@ function newFinding({ deviations, judgedRuns: [subject] }: Cause, record: CaseRe
       [note, otherValues && `also seen: ${otherValues.map(canonical).join(", ")}`].filter(Boolean).join("; ") ||
       undefined,
   });
-  const known = subject.run.known && { reason: `listed as known ${subject.run.known}` };
+  const known = judged.run.known && { reason: `listed as known ${judged.run.known}` };
   return {
     kind: first.kind,
     level: first.level,
@@ -104,7 +104,7 @@ function newFinding({ deviations, judgedRuns: [subject] }: Cause, record: CaseRe
     cases: [],
     runCount: 0,
     differences: [differenceOf(first), ...rest.map(differenceOf)],
-    example: exampleOf(subject, first.path, record),
+    example: exampleOf(judged, first.path, record),
     suggestedWaivers: [],
     outdatedWaiver: deviations.find(({ outdatedWaiver }) => outdatedWaiver)?.outdatedWaiver?.source,
   };
@@ -125,12 +125,12 @@ function exampleOf({ run, observations }: JudgedRun, path: string, record: CaseR
   };
 }
 
-/** Only a reference side traces, and the example may have none. */
-function lendTrace(example: Example, { judgedRuns, deviations: [{ path }] }: Cause, record: CaseRecord): void {
-  const lender = judgedRuns.find(({ observations }) => observations[0]?.calls.some((call) => call.trace));
-  if (example.trace || !lender) return;
-  example.trace = exampleOf(lender, path, record).trace;
-  example.tracedRun = lender.run.name;
+/** Only a reference side traces, so an example without a trace takes that of another of the runs. */
+function addTrace(example: Example, { judgedRuns, deviations: [{ path }] }: Cause, record: CaseRecord): void {
+  const traced = judgedRuns.find(({ observations }) => observations[0]?.calls.some((call) => call.trace));
+  if (example.trace || !traced) return;
+  example.trace = exampleOf(traced, path, record).trace;
+  example.tracedRun = traced.run.name;
 }
 
 /** Cases with the same values share an entry. */
@@ -140,7 +140,7 @@ function suggestWaiver(entries: Map<string, WaiverEntry>, { deviations }: Cause,
   const accept = byPath(deviations, ({ value, reference, unstable, otherValues = unstable ? [reference] : [] }) =>
     otherValues.length > 0 ? { anyOf: [value, ...otherValues] } : value,
   );
-  // What breaks a rule is accepted there, before the runs are compared, so no pin would be held against them.
+  // A broken rule is waived before the runs are compared, so `elsewhere` would never be checked for it.
   const compared = deviations.filter(({ partners, rule }) => partners && rule === undefined);
   const elsewhere = compared.length > 0 ? byPath(compared, ({ reference }) => reference) : undefined;
   const key = canonical([accept, elsewhere ?? null]);
@@ -154,22 +154,25 @@ function suggestWaiver(entries: Map<string, WaiverEntry>, { deviations }: Cause,
   if (entry.case.at(-1) !== name) entry.case.push(name);
 }
 
-function complete({ finding, shown, spared, agreeing, waivers }: Draft): Finding {
-  const outside = (places: Places, excluded: Places): Coordinates[] =>
+function complete({ finding, shown, spared, agreeing, waivers }: PendingFinding): Finding {
+  const outside = (places: CoordinateSet, excluded: CoordinateSet): Coordinates[] =>
     [...places].filter(([key]) => !excluded.has(key)).map(([, at]) => at);
   finding.where = describeRuns([...shown.values()], outside(spared, shown));
   finding.elsewhere = describeRuns(outside(agreeing, shown), [
     ...shown.values(),
     ...outside(spared, new Map([...agreeing, ...shown])),
   ]);
-  const where = finding.where.map((box) => ({ ...soleImplementations(box, [...shown.values()]), ...box }));
+  const where = finding.where.map((selector) => ({
+    ...soleImplementations(selector, [...shown.values()]),
+    ...selector,
+  }));
   finding.suggestedWaivers = [...waivers.values()].map((entry) => ({ ...entry, where }));
   return finding;
 }
 
 /** A waiver made in a run of one implementation must not cover the same fault in the next one added. */
-function soleImplementations(box: Where, shown: Coordinates[]): Where {
-  const inside = shown.filter((at) => selects(box, at));
+function soleImplementations(selector: Where, shown: Coordinates[]): Where {
+  const inside = shown.filter((at) => selects(selector, at));
   return Object.fromEntries(
     (["client", "server"] as const).flatMap((role) => {
       const [name, ...others] = new Set(inside.map((at) => at[role]));

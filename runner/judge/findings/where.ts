@@ -3,38 +3,30 @@ import type { Coordinates } from "../../recording/records.js";
 import { COORDINATE_KEYS, selects, type Where } from "../../recording/waiver.js";
 
 /** The keys that say least about a cause are the first to be dropped. */
-const BY_DISPENSABILITY: (keyof Coordinates)[] = [
-  "tls",
-  "compression",
-  "codec",
-  "transport",
-  "client",
-  "server",
-  "side",
-];
+const DROP_ORDER: (keyof Coordinates)[] = ["tls", "compression", "codec", "transport", "client", "server", "side"];
 
 /** Selections that together take in all of `inside` and none of `outside`. */
 export function describeRuns(inside: Coordinates[], outside: Coordinates[]): Where[] {
-  const boxes: Where[] = [];
+  const selectors: Where[] = [];
   for (const seed of inside) {
-    if (!boxes.some((box) => selects(box, seed))) boxes.push(widen(seed, inside, outside));
+    if (!selectors.some((selector) => selects(selector, seed))) selectors.push(widen(seed, inside, outside));
   }
-  return boxes;
+  return selectors;
 }
 
 function widen(seed: Coordinates, inside: Coordinates[], outside: Coordinates[]): Where {
-  const isClean = (box: Where): boolean => !outside.some((at) => selects(box, at));
-  let box: Where = Object.fromEntries(COORDINATE_KEYS.map((key) => [key, [seed[key] ?? ""]]));
-  for (const key of BY_DISPENSABILITY) {
-    const { [key]: _values, ...rest } = box;
-    if (isClean(rest)) box = rest;
+  const isClean = (selector: Where): boolean => !outside.some((at) => selects(selector, at));
+  let selector: Where = Object.fromEntries(COORDINATE_KEYS.map((key) => [key, [seed[key] ?? ""]]));
+  for (const key of DROP_ORDER) {
+    const { [key]: _values, ...rest } = selector;
+    if (isClean(rest)) selector = rest;
   }
-  for (const key of BY_DISPENSABILITY.filter((each) => box[each])) {
-    const { [key]: _values, ...rest } = box;
+  for (const key of DROP_ORDER.filter((each) => selector[each])) {
+    const { [key]: _values, ...rest } = selector;
     const candidates = new Set(inside.filter((at) => selects(rest, at)).map((at) => at[key] ?? ""));
-    box = { ...box, [key]: [...candidates].filter((value) => isClean({ ...rest, [key]: [value] })) };
+    selector = { ...selector, [key]: [...candidates].filter((value) => isClean({ ...rest, [key]: [value] })) };
   }
-  return box;
+  return selector;
 }
 
 export function coordinatesKey(at: Coordinates): string {

@@ -30,11 +30,11 @@ const CODES = CODE_NAMES.map((name) => name.replace("canceled", "cancelled").toU
 const CODE_OF_SPELLING = new Map(CODES.map((code) => [letters(code), code]));
 
 /**
- * transport-attributes: leaves out what describes the transport, and what the user has carved out. A status code and
+ * transport-attributes: leaves out what describes the transport, and what the user's normalisers drop. A status code and
  * captured metadata get one name, and the code gRPC's spelling, whichever protocol carried them.
  */
-export function comparableAttributes(attributes: JsonObject, carvedOut: string[]): JsonObject {
-  const unwanted = new Set(carvedOut.map(commonName));
+export function comparableAttributes(attributes: JsonObject, dropped: string[]): JsonObject {
+  const unwanted = new Set(dropped.map(commonName));
   const ofBackend = BACKENDS.some((name) => Object.hasOwn(attributes, name));
   const values = new Map<string, Set<string>>();
   for (const [written, given] of Object.entries(attributes)) {

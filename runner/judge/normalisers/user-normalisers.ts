@@ -1,4 +1,4 @@
-// The user's own carve-outs that rewrite values: masked fields, renamed ids and text patterns.
+// The user's own normalisers that rewrite values: masked fields, renamed ids and text patterns.
 
 import { UNOBSERVED } from "../../recording/json.js";
 import type { Observation } from "../../recording/observation.js";
@@ -11,7 +11,7 @@ const MASKED = "<masked>";
 /** A shorter id could turn up inside other text by chance. */
 const SHORTEST_EMBEDDED_ID = 8;
 
-/** A user's text must not pass for the mark of what nobody saw. */
+/** A user's text must not be mistaken for `UNOBSERVED`. */
 const KEEP_APART: Rewriter = { text: (text) => (text.startsWith(UNOBSERVED) ? `${text}.` : text) };
 
 export function applyUserNormalisers(observation: Observation, { normalisers = [], call }: CaseRecord): Observation {

@@ -13,8 +13,8 @@ import { comparisonGroups, type Group } from "./groups.js";
 import { concerns, dropOutrankedWarnings, isWarning, warningAt } from "./warnings.js";
 
 /** One run's value at the path being compared. */
-interface Reading {
-  subject: JudgedRun;
+interface RunValue {
+  judged: JudgedRun;
   value: Json;
   text: string;
   /** What its other attempts have. */
@@ -22,23 +22,23 @@ interface Reading {
 }
 
 /** A value that changes between the attempts of one run. */
-interface Wobble {
-  subject: JudgedRun;
+interface UnstableValue {
+  judged: JudgedRun;
   path: Path;
   values: Json[];
   deviation: Deviation;
 }
 
-/** The readings of one group, and the coordinate in which they differ. */
-interface Contest {
+/** The values of one group, and the coordinate in which they differ. */
+interface Vote {
   varies: keyof Coordinates;
-  readings: Reading[];
+  runValues: RunValue[];
 }
 
 export class Parity {
   private readonly views = new Map<JudgedRun, Json>();
   private readonly groups: Group[];
-  private readonly wobbles: Wobble[] = [];
+  private readonly unstable: UnstableValue[] = [];
 
   constructor(
     private readonly record: CaseRecord,
@@ -48,42 +48,42 @@ export class Parity {
     this.groups = comparisonGroups(judgedRuns, record);
   }
 
-  /** Adds to the judgedRuns' deviations, and says how many of them had no partner. */
+  /** Adds to the runs' deviations. Returns how many runs had no other to be compared with. */
   compare(): number {
-    for (const subject of this.judgedRuns) this.readAttempts(subject);
+    for (const judged of this.judgedRuns) this.compareAttempts(judged);
     const disputed = new Map<string, { path: Path; groups: Group[] }>();
     for (const group of this.groups) {
       for (const path of differingPaths(group.members.map((member) => this.views.get(member) ?? UNOBSERVED))) {
         disputed.getOrInsert(pathText(path), { path, groups: [] }).groups.push(group);
       }
     }
-    const wobbles = Map.groupBy(this.wobbles, ({ deviation }) => deviation.path);
-    const blamable = new Set([...wobbles].flatMap(([text, own]) => (this.belongToTheirRuns(own, text) ? own : [])));
-    for (const { subject, deviation } of blamable) subject.deviations.splice(subject.deviations.indexOf(deviation), 1);
-    const unstable = [...wobbles].flatMap(([text, [first]]) => (blamable.has(first) ? [] : [text]));
+    const byPath = Map.groupBy(this.unstable, ({ deviation }) => deviation.path);
+    const blamable = new Set([...byPath].flatMap(([text, own]) => (this.differFromAStableRun(own, text) ? own : [])));
+    for (const { judged, deviation } of blamable) judged.deviations.splice(judged.deviations.indexOf(deviation), 1);
+    const unstablePaths = [...byPath].flatMap(([text, [first]]) => (blamable.has(first) ? [] : [text]));
     for (const [text, { path, groups }] of disputed) {
-      if (!unstable.some((each) => overlaps(each, text))) this.settle(path, text, groups, wobbles.get(text));
+      if (!unstablePaths.some((each) => overlaps(each, text))) this.compareAt(path, text, groups, byPath.get(text));
     }
-    // One that came to no vote is still unstable.
-    for (const { subject, deviation } of blamable) {
-      if (!subject.deviations.some(({ path }) => overlaps(path, deviation.path))) subject.deviations.push(deviation);
+    // An unstable value that no vote blamed on its run is still reported as unstable.
+    for (const { judged, deviation } of blamable) {
+      if (!judged.deviations.some(({ path }) => overlaps(path, deviation.path))) judged.deviations.push(deviation);
     }
-    for (const subject of this.judgedRuns) dropOutrankedWarnings(subject);
+    for (const judged of this.judgedRuns) dropOutrankedWarnings(judged);
     this.excuseUnpartneredWaivers();
     return this.judgedRuns.length - new Set(this.groups.flatMap(({ members }) => members)).size;
   }
 
   /** What differs between two attempts of one run cannot be blamed on a transport. */
-  private readAttempts(subject: JudgedRun): void {
-    const views = subject.observations.map((observation) => viewOf(observation, this.record));
-    this.views.set(subject, views[0] ?? UNOBSERVED);
+  private compareAttempts(judged: JudgedRun): void {
+    const views = judged.observations.map((observation) => viewOf(observation, this.record));
+    this.views.set(judged, views[0] ?? UNOBSERVED);
     for (const path of differingPaths(views)) {
       const text = pathText(path);
-      if (!this.takesPart(subject, text)) continue;
+      if (!this.takesPart(judged, text)) continue;
       const values = views.map((view) => valueAt(view, path)).filter((value) => value !== UNOBSERVED);
       const [value = null] = values;
       const reference = values.find((other) => canonical(other) !== canonical(value)) ?? null;
-      const waivers = values.map((each) => this.waivers.accepting(subject.run.at, text, abbreviate(each)));
+      const waivers = values.map((each) => this.waivers.accepting(judged.run.at, text, abbreviate(each)));
       const waiver = waivers.every(Boolean) ? waivers[0] : undefined;
       const deviation: Deviation = {
         ...toDifference(text, value, reference),
@@ -92,17 +92,17 @@ export class Parity {
         unstable: true,
         waiver,
       };
-      subject.deviations.push(deviation);
-      if (!waiver) this.wobbles.push({ subject, path, values, deviation });
+      judged.deviations.push(deviation);
+      if (!waiver) this.unstable.push({ judged, path, values, deviation });
     }
   }
 
   /** Another run has one value in attempt after attempt, and these runs have it in none of theirs. */
-  private belongToTheirRuns(wobbles: [Wobble, ...Wobble[]], text: string): boolean {
-    const seen = new Set(wobbles.flatMap(({ values }) => values.map(canonical)));
-    return this.judgedRuns.some((subject) => {
-      const value = valueAt(this.views.get(subject) ?? UNOBSERVED, wobbles[0].path);
-      const isSteady = subject.observations.length > 1 && value !== UNOBSERVED && this.takesPart(subject, text);
+  private differFromAStableRun(unstable: [UnstableValue, ...UnstableValue[]], text: string): boolean {
+    const seen = new Set(unstable.flatMap(({ values }) => values.map(canonical)));
+    return this.judgedRuns.some((judged) => {
+      const value = valueAt(this.views.get(judged) ?? UNOBSERVED, unstable[0].path);
+      const isSteady = judged.observations.length > 1 && value !== UNOBSERVED && this.takesPart(judged, text);
       return isSteady && !seen.has(canonical(value));
     });
   }
@@ -111,58 +111,58 @@ export class Parity {
    * A run that breaks a rule at a path has been reported already, and must not sway the vote. A warning does not fail
    * it, so among one implementation's transports it keeps its vote.
    */
-  private takesPart(subject: JudgedRun, path: string, varies: keyof Coordinates = "transport"): boolean {
+  private takesPart(judged: JudgedRun, path: string, varies: keyof Coordinates = "transport"): boolean {
     // racing-handler: a call that ended wrongly was torn down at a point that the case did not choose.
     const follows = (own: string): boolean => own === "error.code" && path.startsWith("journal.");
-    const reported = subject.deviations.some((deviation) => {
+    const reported = judged.deviations.some((deviation) => {
       if (deviation.kind === "parity" && !deviation.unstable) return false;
       const keepsVote = isWarning(deviation) && varies === "transport";
       return follows(deviation.path) || (concerns(deviation, path) && !keepsVote);
     });
-    return !reported && !isHidden(subject, path);
+    return !reported && !isHidden(judged, path);
   }
 
-  private settle(path: Path, text: string, groups: Group[], wobbles: Wobble[] = []): void {
-    const readings = this.readingsAt(path, groups, wobbles);
+  private compareAt(path: Path, text: string, groups: Group[], unstable: UnstableValue[] = []): void {
+    const runValues = this.valuesAt(path, groups, unstable);
     // allowed-codes: where a case allows several codes, each implementation may choose, and must then keep to it.
     const { codes = [], codeLevel } = this.record.expectation?.error ?? {};
     const isChoice = text === "error.code" && (codes.length > 1 || codeLevel === "parity");
-    const contests = groups
+    const votes = groups
       .filter(({ varies }) => !isChoice || varies === "transport")
       .flatMap(({ varies, members }) =>
-        this.cohorts(members, path).map((cohort) => ({
+        this.comparableSubsets(members, path).map((subset) => ({
           varies,
-          readings: cohort.flatMap((member) => (this.takesPart(member, text, varies) && readings.get(member)) || []),
+          runValues: subset.flatMap((member) => (this.takesPart(member, text, varies) && runValues.get(member)) || []),
         })),
       )
       .filter(isDisputed);
-    const waived = this.waive(text, readingsOf(contests));
-    const remaining = contests
-      .map(({ varies, readings }) => ({ varies, readings: readings.filter((reading) => !waived.has(reading)) }))
+    const waived = this.waive(text, valuesIn(votes));
+    const remaining = votes
+      .map(({ varies, runValues }) => ({ varies, runValues: runValues.filter((runValue) => !waived.has(runValue)) }))
       .filter(isDisputed);
     if (remaining.length > 0) this.blame(text, remaining);
   }
 
-  /** The runs that have any of the wobbling values are one side, whichever of them they happened to show. */
-  private readingsAt(path: Path, groups: Group[], wobbles: Wobble[]): Map<JudgedRun, Reading> {
-    const wobbling = new Map(wobbles.flatMap(({ values }) => values.map((value) => [canonical(value), value])));
-    const [lead = "", ...others] = [...wobbling.keys()].sort();
-    const otherValues = others.map((text) => abbreviate(wobbling.get(text) ?? null));
-    const readings = new Map<JudgedRun, Reading>();
-    for (const subject of new Set(groups.flatMap(({ members }) => members))) {
-      const value = valueAt(this.views.get(subject) ?? UNOBSERVED, path);
+  /** The runs that have any of the unstable values are one side, whichever of them they happened to show. */
+  private valuesAt(path: Path, groups: Group[], unstable: UnstableValue[]): Map<JudgedRun, RunValue> {
+    const changing = new Map(unstable.flatMap(({ values }) => values.map((value) => [canonical(value), value])));
+    const [lead = "", ...others] = [...changing.keys()].sort();
+    const otherValues = others.map((text) => abbreviate(changing.get(text) ?? null));
+    const runValues = new Map<JudgedRun, RunValue>();
+    for (const judged of new Set(groups.flatMap(({ members }) => members))) {
+      const value = valueAt(this.views.get(judged) ?? UNOBSERVED, path);
       if (value === UNOBSERVED) continue;
       const text = canonical(value);
-      const side = wobbling.has(text)
-        ? { value: wobbling.get(lead) ?? null, text: lead, otherValues }
+      const side = changing.has(text)
+        ? { value: changing.get(lead) ?? null, text: lead, otherValues }
         : { value, text };
-      readings.set(subject, { subject, ...side });
+      runValues.set(judged, { judged, ...side });
     }
-    return readings;
+    return runValues;
   }
 
-  /** A call that failed outright has only its code to set beside one that succeeded. */
-  private cohorts(members: JudgedRun[], path: Path): JudgedRun[][] {
+  /** A call that failed outright can be compared with one that succeeded only by its code. */
+  private comparableSubsets(members: JudgedRun[], path: Path): JudgedRun[][] {
     const inScenario = path[0] === "calls";
     if (path.at(-1) === "code" || !(inScenario || this.record.call)) return [members];
     const callOf = (member: JudgedRun): Call | undefined =>
@@ -171,73 +171,75 @@ export class Parity {
     return [...Map.groupBy(members, (member) => failedOutright(callOf(member) ?? { messages: [] })).values()];
   }
 
-  private waive(path: string, readings: Reading[]): Set<Reading> {
-    const waived = new Set<Reading>();
+  private waive(path: string, runValues: RunValue[]): Set<RunValue> {
+    const waived = new Set<RunValue>();
     if (this.waivers.all.length === 0) return waived;
-    const sides = [...Map.groupBy(readings, ({ text }) => text).values()].sort((a, b) => b.length - a.length);
+    const sides = [...Map.groupBy(runValues, ({ text }) => text).values()].sort((a, b) => b.length - a.length);
     for (const side of sides) {
       const others = sides.filter((other) => other !== side);
       const difference = toDifference(path, side[0].value, others[0]?.[0].value ?? null);
       const otherValues = others.map(([{ value }]) => abbreviate(value));
-      const partners = others[0]?.map(({ subject }) => subject);
-      for (const reading of side) {
-        const { at } = reading.subject.run;
-        const [waiver, ...forTheRest] = [difference.value, ...(reading.otherValues ?? [])].map((value) =>
+      const partners = others[0]?.map(({ judged }) => judged);
+      for (const runValue of side) {
+        const { at } = runValue.judged.run;
+        const [waiver, ...forTheRest] = [difference.value, ...(runValue.otherValues ?? [])].map((value) =>
           this.waivers.accepting(at, path, value, otherValues),
         );
         if (!waiver || !forTheRest.every(Boolean)) continue;
-        reading.subject.deviations.push({ ...difference, kind: "parity", level: "must", partners, waiver });
-        waived.add(reading);
+        runValue.judged.deviations.push({ ...difference, kind: "parity", level: "must", partners, waiver });
+        waived.add(runValue);
       }
     }
     return waived;
   }
 
-  private blame(path: string, contests: Contest[]): void {
-    const votes = Map.groupBy(contests, majorityOf);
-    const support = (side: Reading[]): number => votes.get(side[0]?.text)?.length ?? 0;
+  private blame(path: string, votes: Vote[]): void {
+    const byWinner = Map.groupBy(votes, majorityOf);
+    const support = (side: RunValue[]): number => byWinner.get(side[0]?.text)?.length ?? 0;
     // However many they are, runs that break a `should` or cannot keep to one value are not the norm.
-    const soundness = (side: Reading[]): number =>
-      Number(side.some(({ subject, otherValues }) => !otherValues && !warningAt(subject, path)));
-    const standing = (a: Reading[], b: Reading[]): number => soundness(b) - soundness(a) || support(b) - support(a);
-    const [norm, ...others] = [...Map.groupBy(readingsOf(contests), ({ text }) => text).values()].sort(
-      (a, b) => standing(a, b) || b.length - a.length,
+    const soundness = (side: RunValue[]): number =>
+      Number(side.some(({ judged, otherValues }) => !otherValues && !warningAt(judged, path)));
+    const byRank = (a: RunValue[], b: RunValue[]): number => soundness(b) - soundness(a) || support(b) - support(a);
+    const [expected, ...others] = [...Map.groupBy(valuesIn(votes), ({ text }) => text).values()].sort(
+      (a, b) => byRank(a, b) || b.length - a.length,
     );
-    if (!norm) return;
-    const partners = norm.map(({ subject }) => subject);
+    if (!expected) return;
+    const partners = expected.map(({ judged }) => judged);
     for (const side of others) {
-      const difference = toDifference(path, side[0].value, norm[0].value);
-      const tie = standing(side, norm) === 0;
-      for (const { subject, otherValues } of side) {
-        const { rule } = warningAt(subject, path) ?? {};
-        subject.deviations.push({ ...difference, kind: "parity", level: "must", rule, otherValues, partners, tie });
+      const difference = toDifference(path, side[0].value, expected[0].value);
+      const tie = byRank(side, expected) === 0;
+      for (const { judged, otherValues } of side) {
+        const { rule } = warningAt(judged, path) ?? {};
+        judged.deviations.push({ ...difference, kind: "parity", level: "must", rule, otherValues, partners, tie });
       }
     }
   }
 
   /** An implementation's waiver may set it against implementations that are not in this run. */
   private excuseUnpartneredWaivers(): void {
-    for (const subject of this.waivers.all.length > 0 ? this.judgedRuns : []) {
-      for (const waiver of this.waivers.covering(subject.run.at)) {
-        const withinItself = waiver.where.some((box) => box.transport ?? box.codec ?? box.compression ?? box.tls);
+    for (const judged of this.waivers.all.length > 0 ? this.judgedRuns : []) {
+      for (const waiver of this.waivers.covering(judged.run.at)) {
+        const withinItself = waiver.where.some(
+          (selector) => selector.transport ?? selector.codec ?? selector.compression ?? selector.tls,
+        );
         if (waiver.owner && waiver.elsewhere && !withinItself) this.waivers.inUse.add(waiver);
       }
     }
   }
 }
 
-function isDisputed({ readings }: Contest): boolean {
-  return readings.some(({ text }) => text !== readings[0]?.text);
+function isDisputed({ runValues }: Vote): boolean {
+  return runValues.some(({ text }) => text !== runValues[0]?.text);
 }
 
-function readingsOf(contests: Contest[]): Reading[] {
-  return [...new Set(contests.flatMap(({ readings }) => readings))];
+function valuesIn(votes: Vote[]): RunValue[] {
+  return [...new Set(votes.flatMap(({ runValues }) => runValues))];
 }
 
 /** Each transport or implementation has one vote, however many codecs and compressions it ran with. */
-function majorityOf({ varies, readings }: Contest): string | undefined {
-  const [first, second] = [...Map.groupBy(readings, ({ text }) => text)]
-    .map(([text, side]) => ({ text, voters: new Set(side.map(({ subject }) => subject.run.at[varies])).size }))
+function majorityOf({ varies, runValues }: Vote): string | undefined {
+  const [first, second] = [...Map.groupBy(runValues, ({ text }) => text)]
+    .map(([text, side]) => ({ text, voters: new Set(side.map(({ judged }) => judged.run.at[varies])).size }))
     .sort((a, b) => b.voters - a.voters);
   return first?.voters === second?.voters ? undefined : first?.text;
 }

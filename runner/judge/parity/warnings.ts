@@ -1,4 +1,4 @@
-// How a broken `should` bears on parity. It does not fail its run, so it cannot stand in for a difference.
+// How a broken `should` bears on parity. It does not fail its run, so a difference at the same path still has to.
 
 import { overlaps } from "../../recording/json.js";
 import type { Deviation, JudgedRun } from "../findings/deviation.js";
@@ -16,9 +16,9 @@ export function warningAt({ deviations }: JudgedRun, path: string): Deviation | 
 }
 
 /** A warning that is also a failure of parity is told once, as the failure. */
-export function dropOutrankedWarnings(subject: JudgedRun): void {
-  const failures = subject.deviations.filter(({ kind, waiver }) => kind === "parity" && !waiver);
-  subject.deviations = subject.deviations.filter(
+export function dropOutrankedWarnings(judged: JudgedRun): void {
+  const failures = judged.deviations.filter(({ kind, waiver }) => kind === "parity" && !waiver);
+  judged.deviations = judged.deviations.filter(
     (deviation) => !isWarning(deviation) || !failures.some(({ path }) => path === deviation.path),
   );
 }

@@ -41,11 +41,11 @@ export class PlannedNames {
       const absent = (["client", "codec", "compression", "tls"] as const).map((key) => unknownValue(waiver, key, []));
       return unknownValue(waiver, "server", known("server")) ?? absent.find(Boolean);
     }
-    // A program that is only ever given by its path is in no list, so a name has to look like a slip as well.
-    const slips = (["client", "server"] as const).map((role) =>
+    // A program that is only ever given by its path is in no list, so a name has to look like a typo as well.
+    const typos = (["client", "server"] as const).map((role) =>
       unknownValue(waiver, role, known(role), (name) => role in project && didYouMean(name, known(role)) !== ""),
     );
-    return slips.find(Boolean);
+    return typos.find(Boolean);
   }
 }
 
@@ -65,6 +65,6 @@ function unknownValue(
 ): string | undefined {
   // The empty name selects the runs that do not have the key.
   const exists = (name: string): boolean => ["", ...known].some((each) => each.toLowerCase() === name.toLowerCase());
-  const name = where.flatMap((box) => box[key] ?? []).find((each) => !exists(each) && counts(each));
+  const name = where.flatMap((selector) => selector[key] ?? []).find((each) => !exists(each) && counts(each));
   return name && `names the ${key} ${quote(name)}, which no run of its cases can have.${didYouMean(name, known)}`;
 }

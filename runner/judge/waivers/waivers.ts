@@ -21,7 +21,7 @@ export class CaseWaivers {
       ({ owner, where, accept }) =>
         (path === undefined || Object.hasOwn(accept, path)) &&
         (!owner || at[owner.role] === owner.implementation) &&
-        where.some((box) => selectsInAnyCase(box, at)),
+        where.some((selector) => selectsIgnoringCase(selector, at)),
     );
   }
 
@@ -35,7 +35,7 @@ export class CaseWaivers {
   }
 }
 
-function selectsInAnyCase(where: Where, at: Coordinates): boolean {
+function selectsIgnoringCase(where: Where, at: Coordinates): boolean {
   return COORDINATE_KEYS.every(
     (key) => where[key]?.some((name) => name.toLowerCase() === (at[key] ?? "").toLowerCase()) ?? true,
   );
@@ -59,7 +59,7 @@ export class WaiverTracker {
   private readonly planned = new PlannedNames();
   /** For each waiver that names a case of the run: whether a filter took runs from any such case. */
   private readonly narrowed = new Map<Waiver, boolean>();
-  /** For each path of `elsewhere` at which a waiver accepted something: whether the pin was ever met. */
+  /** For each path of `elsewhere` at which a waiver accepted something: whether its value was ever met. */
   private readonly pins = new Map<Waiver, Map<string, boolean>>();
   /** Those of which some run was not observed. */
   private readonly unsettled = new Set<Waiver>();
@@ -109,7 +109,7 @@ export class WaiverTracker {
     });
   }
 
-  /** Parity has held the pin against the other runs. Against an expectation, the others are to have what it expects. */
+  /** A pin is a value under `elsewhere`. Parity has checked it already; in conformance it must be the expected value. */
   private notePin({ waiver, path, partners, unstable, reference }: Deviation): void {
     const pinned = waiver?.elsewhere?.[path];
     if (!waiver || pinned === undefined) return;
@@ -133,5 +133,5 @@ function strayPin({ accept, elsewhere = {} }: Waiver): string | undefined {
 
 /** Such a waiver covers nothing whenever its implementation is left out, which is no fault of the waiver. */
 function namesImplementation({ owner, where }: Waiver): boolean {
-  return owner !== undefined || where.some((box) => box.client ?? box.server);
+  return owner !== undefined || where.some((selector) => selector.client ?? selector.server);
 }

@@ -55,9 +55,9 @@ export class Parties {
   }
 
   private blamed(finding: Finding, at: Coordinates): Party[] {
-    const boxes = finding.where.filter((box) => selects(box, at));
+    const selectors = finding.where.filter((selector) => selects(selector, at));
     const suspects = narrowed(this.underTest(at), (party) => this.proven.get(finding)?.has(party) ?? false);
-    return narrowed(suspects, ({ role }) => boxes.some((box) => role in box));
+    return narrowed(suspects, ({ role }) => selectors.some((selector) => role in selector));
   }
 
   private underTest({ client, server, side }: Coordinates): Party[] {

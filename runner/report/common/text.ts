@@ -63,13 +63,13 @@ export function valueText(value: Json): string {
 }
 
 /** For example `server grpc-js, on grpc-h2 and grpc-web-h2, codec json`. */
-export function whereText(boxes: Where[]): string {
+export function whereText(selectors: Where[]): string {
   const list = (values: string[]): string =>
     values.length > 1 ? `${values.slice(0, -1).join(", ")} and ${values.at(-1)}` : values.join("");
-  const boxText = (box: Where): string =>
+  const selectorText = (selector: Where): string =>
     COORDINATE_KEYS.flatMap((key) => {
-      const values = box[key];
+      const values = selector[key];
       return values ? [key === "transport" ? list(values) : `${key} ${list(values)}`] : [];
     }).join(", ") || "every run";
-  return boxes.map(boxText).join("; ");
+  return selectors.map(selectorText).join("; ");
 }

@@ -4,11 +4,11 @@ import { literal } from "./text.js";
 
 /** An entry to paste into a waiver file. It does not load until its reason is filled in. */
 export function waiverText({ case: cases, where, accept, elsewhere, intermittent }: WaiverEntry): string {
-  const boxes = where.filter((box) => Object.keys(box).length > 0).map(boxText);
+  const selectors = where.filter((selector) => Object.keys(selector).length > 0).map(selectorText);
   return [
     '- reason: "" # say why this is acceptable',
     ...oneOrMany("case", cases.map(scalar)),
-    ...oneOrMany("where", boxes),
+    ...oneOrMany("where", selectors),
     ...mapping("accept", accept),
     ...(elsewhere ? mapping("elsewhere", elsewhere) : []),
     ...(intermittent ? ["  intermittent: true"] : []),
@@ -25,8 +25,8 @@ function mapping(key: string, values: Record<string, Json>): string[] {
   return [`  ${key}:`, ...Object.entries(values).map(([path, value]) => `    ${scalar(path)}: ${scalar(value)}`)];
 }
 
-function boxText(box: Where): string {
-  const entries = Object.entries(box).map(([key, values]) => {
+function selectorText(selector: Where): string {
+  const entries = Object.entries(selector).map(([key, values]) => {
     const items = values.map(scalar).join(", ");
     return `${key}: ${values.length === 1 ? items : `[${items}]`}`;
   });

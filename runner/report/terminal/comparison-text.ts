@@ -1,5 +1,5 @@
 // What `rpc-parity compare` prints.
-import type { Change, Comparison, Unpaired } from "../../judge/compare/comparison.js";
+import type { Change, Comparison, Unmatched } from "../../judge/compare/comparison.js";
 import { coordinatesKey, describeRuns } from "../../judge/findings/where.js";
 import type { ProgramRecord } from "../../recording/header.js";
 import type { Coordinates } from "../../recording/records.js";
@@ -21,9 +21,9 @@ export function comparisonText(
   problems: string[],
   style: TextStyle,
 ): string {
-  const { changes, gone, added, paired, comparedCount, renamings } = comparison;
+  const { changes, gone, added, matched, comparedCount, renamings } = comparison;
   const verdict = hasChanged(comparison) ? "CHANGED" : problems.length > 0 ? "NOT COMPARED" : "NO CHANGE";
-  const sizeOf = ({ cases, runs }: Unpaired): string =>
+  const sizeOf = ({ cases, runs }: Unmatched): string =>
     `${count(cases.length, "case")}${runs.length > 0 ? ` and ${count(runs.length, "run")}` : ""}`;
   return blocks([
     [
@@ -34,8 +34,8 @@ export function comparisonText(
       .map(inert)
       .join("\n"),
     ...changes.map((change) => changeText(change, style)),
-    unpairedText("GONE", gone, paired, style),
-    unpairedText("NEW", added, paired, style),
+    unmatchedText("GONE", gone, matched, style),
+    unmatchedText("NEW", added, matched, style),
     ...problems.map((problem) => `${paint(style, "red", "ERROR")} ${inert(problem)}`),
     [
       `${count(comparedCount, "run")} compared: ${count(changes.length, "change")}, ${sizeOf(gone)} gone, ${sizeOf(added)} new`,
@@ -64,10 +64,10 @@ function changeText({ where, cases, runCount, differences, verdicts }: Change, s
   ].join("\n");
 }
 
-function unpairedText(label: string, { cases, runs }: Unpaired, paired: Coordinates[], style: TextStyle): string {
+function unmatchedText(label: string, { cases, runs }: Unmatched, matched: Coordinates[], style: TextStyle): string {
   const places = (all: Coordinates[]): Map<string, Coordinates> => new Map(all.map((at) => [coordinatesKey(at), at]));
   const inside = places(runs);
-  const outside = [...places(paired)].flatMap(([key, at]) => (inside.has(key) ? [] : [at]));
+  const outside = [...places(matched)].flatMap(([key, at]) => (inside.has(key) ? [] : [at]));
   const where = whereText(describeRuns([...inside.values()], outside));
   const lines = [...cases, ...(runs.length > 0 ? [`${count(runs.length, "run")} of other cases: ${where}`] : [])];
   if (lines.length === 0) return "";

@@ -40,7 +40,7 @@ export function renamingsBetween(before: Contents, after: Contents): Renaming[] 
 }
 
 /** Equal for the runs of one case that stand for each other. */
-export function pairingKey({ at, standIn }: RunRecord, renamings: Renaming[]): string {
+export function counterpartKey({ at, standIn }: RunRecord, renamings: Renaming[]): string {
   const renamed = { ...at };
   for (const { key, before, after } of renamings) if (at[key] === before) renamed[key] = after;
   return `${coordinatesKey(renamed)}\n${standIn ?? false}`;
