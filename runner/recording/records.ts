@@ -19,6 +19,7 @@ export interface CaseRecord {
   /** `<suite>/<name in the suite>`. */
   name: string;
   suite: string;
+  /** The topic. */
   subject: string;
   /** Where a user's case is written, as `file:line`. */
   source?: string;
@@ -29,7 +30,7 @@ export interface CaseRecord {
   /** Absent where only parity judges. */
   expectation?: Expectation;
   expectedJournal?: JournalExpectation;
-  /** The user's carve-outs that apply to this case. */
+  /** The user's normalisers that apply to this case. */
   normalisers?: UserNormaliser[];
   /** Headers that are compared in this case although they usually belong to the transport, in lower case. */
   comparedHeaders?: string[];
@@ -101,7 +102,7 @@ export interface JournalExpectation {
   maxResponsesSent?: number;
 }
 
-/** A carve-out declared by the user. Reports list each with its reason. */
+/** A normaliser declared by the user. Reports list each with its reason. */
 export type UserNormaliser = { reason: string } & (
   | { mask: string }
   | { id: string }

@@ -37,7 +37,7 @@ export function metadataOf(headers: { name: string; value: string[] }[]): Metada
   return headers.map(({ name, value }) => [name, value]);
 }
 
-/** Reads the reports of one case, whose request messages it knows again when they are echoed. */
+/** Reads the reports of one case, whose request messages it recognises when they are echoed. */
 export class ScriptedCallReader {
   private readonly labels = new Map<string, string>();
   private readonly labelled: { message: Any; label: string }[];

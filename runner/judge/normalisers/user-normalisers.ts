@@ -4,7 +4,7 @@ import { UNOBSERVED } from "../../recording/json.js";
 import type { Observation } from "../../recording/observation.js";
 import type { CaseRecord, UserNormaliser } from "../../recording/records.js";
 import { SECRET_LABEL } from "../../recording/secrets/secret-labels.js";
-import { replaceSpans, type Span, spansOf, TextSearch } from "../../recording/secrets/text-search.js";
+import { rangesOf, replaceRanges, type TextRange, TextSearch } from "../../recording/secrets/text-search.js";
 import { type Rewriter, UserData } from "../../recording/secrets/user-data.js";
 
 const MASKED = "<masked>";
@@ -32,16 +32,16 @@ function rewriterOf(normaliser: UserNormaliser, ids: Map<string, string>): Rewri
   if ("id" in normaliser) return renamer(fieldMatcher(normaliser.id), ids);
   if (!("text" in normaliser)) return undefined;
   const pattern = new RegExp(normaliser.text, "g");
-  return { text: (text) => replaceSpans(text, wholeLabels(spansOf(pattern, text), text), () => MASKED) };
+  return { text: (text) => replaceRanges(text, wholeLabels(rangesOf(pattern, text), text), () => MASKED) };
 }
 
 /** A secret's label is masked whole or not at all: `\d+` must not make two secrets alike, nor `\S+` leave a number. */
-function wholeLabels(spans: Span[], text: string): Span[] {
+function wholeLabels(ranges: TextRange[], text: string): TextRange[] {
   const labelEnds = new Map<number, number>();
-  for (const { start, end } of spans.length > 0 ? spansOf(SECRET_LABEL, text) : []) {
+  for (const { start, end } of ranges.length > 0 ? rangesOf(SECRET_LABEL, text) : []) {
     for (let inside = start + 1; inside < end; inside++) labelEnds.set(inside, end);
   }
-  return spans
+  return ranges
     .map(({ start, end }) => ({ start: labelEnds.get(start) ?? start, end: labelEnds.get(end) ?? end }))
     .filter(({ start, end }) => start < end);
 }
@@ -60,7 +60,7 @@ function renamer(matches: (keys: readonly string[]) => boolean, ids: Map<string,
 function mentionsOf(ids: Map<string, string>): Rewriter {
   const embedded = new TextSearch();
   for (const id of ids.keys()) if (id.length >= SHORTEST_EMBEDDED_ID) embedded.add(id);
-  return { text: (text) => ids.get(text) ?? replaceSpans(text, embedded.spansIn(text), (id) => ids.get(id) ?? id) };
+  return { text: (text) => ids.get(text) ?? replaceRanges(text, embedded.rangesIn(text), (id) => ids.get(id) ?? id) };
 }
 
 /** A field is named by the last keys of its path, in camelCase or snake_case. List positions do not count. */

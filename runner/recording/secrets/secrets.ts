@@ -7,7 +7,7 @@ import type { Outcome } from "../records.js";
 import { credentialsInField, credentialsInHeader, credentialsInUrl } from "./credentials.js";
 import { SECRET_LABEL, SecretLabels } from "./secret-labels.js";
 import { Spellings } from "./spellings.js";
-import { replaceSpans, spansOf } from "./text-search.js";
+import { rangesOf, replaceRanges } from "./text-search.js";
 import { type Rewriter, UserData } from "./user-data.js";
 
 const METADATA_BLOCKS = ["headers", "trailers", "metadata"];
@@ -107,8 +107,8 @@ export class Secrets {
   private hide(text: string, mayBeCut: boolean): string {
     if (this.count === 0) return text;
     // Text that only looks like a label gets one of its own, or it would equal the secret that has that label.
-    const lookalikes = text.includes("<secret ") ? spansOf(SECRET_LABEL, text) : [];
-    return replaceSpans(text, this.spellings.spansIn(text, mayBeCut).concat(lookalikes), (found) =>
+    const lookalikes = text.includes("<secret ") ? rangesOf(SECRET_LABEL, text) : [];
+    return replaceRanges(text, this.spellings.rangesIn(text, mayBeCut).concat(lookalikes), (found) =>
       this.labels.of(found),
     );
   }

@@ -1,5 +1,5 @@
 // The ways in which a secret can stand in a text.
-import { type Span, TextSearch } from "./text-search.js";
+import { type TextRange, TextSearch } from "./text-search.js";
 
 /** A shorter secret occurs inside other text by chance, so it is only found where it stands as a word. */
 const DISTINCTIVE_LENGTH = 8;
@@ -24,18 +24,19 @@ export class Spellings {
   }
 
   /** With `mayBeCut`, also the start of a secret that runs into the mark of a cut. */
-  spansIn(text: string, mayBeCut: boolean): Span[] {
-    const find = (within: string): Span[] => this.wholeSpansIn(within).concat(mayBeCut ? this.cutSpansIn(within) : []);
+  rangesIn(text: string, mayBeCut: boolean): TextRange[] {
+    const find = (within: string): TextRange[] =>
+      this.wholeRangesIn(within).concat(mayBeCut ? this.cutRangesIn(within) : []);
     return find(text).concat(percentEncoded(text, find));
   }
 
-  private wholeSpansIn(text: string): Span[] {
-    const isWord = ({ start, end }: Span): boolean => !/[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end));
-    const words = this.asWords.size > 0 ? this.asWords.spansIn(text).filter(isWord) : [];
-    return this.anywhere.spansIn(text).concat(words);
+  private wholeRangesIn(text: string): TextRange[] {
+    const isWord = ({ start, end }: TextRange): boolean => !/[a-z\d]/i.test(text.charAt(start - 1) + text.charAt(end));
+    const words = this.asWords.size > 0 ? this.asWords.rangesIn(text).filter(isWord) : [];
+    return this.anywhere.rangesIn(text).concat(words);
   }
 
-  private cutSpansIn(text: string): Span[] {
+  private cutRangesIn(text: string): TextRange[] {
     let earliest = 0;
     return [...text.matchAll(CUT)].flatMap(({ index: end }) => {
       const first = Math.max(earliest, end - this.longest);
@@ -74,7 +75,7 @@ function base64Core(bytes: Buffer, offset: number): string {
 }
 
 /** Encoders disagree on what to escape, so the text is decoded and searched, and the places are mapped back. */
-function percentEncoded(text: string, find: (text: string) => Span[]): Span[] {
+function percentEncoded(text: string, find: (text: string) => TextRange[]): TextRange[] {
   if (!text.includes("%")) return [];
   const escapes: number[] = [];
   const decoded = text.replace(/%([0-9a-f]{2})/gi, (_, hex: string, index: number) => {

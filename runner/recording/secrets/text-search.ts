@@ -1,6 +1,6 @@
 // Finds many strings in a text at once, in a time that does not grow with their number.
 
-export interface Span {
+export interface TextRange {
   start: number;
   end: number;
 }
@@ -32,19 +32,19 @@ export class TextSearch {
   }
 
   /** Every occurrence, in the order of their starts. They may overlap. */
-  spansIn(text: string): Span[] {
-    const spans: Span[] = [];
+  rangesIn(text: string): TextRange[] {
+    const ranges: TextRange[] = [];
     for (let start = 0; start < text.length; start++) {
       const pair = pairOf(text.charCodeAt(start), text.charCodeAt(start + 1));
       if (((this.openings[pair >> 5] ?? 0) & (1 << pair)) === 0) continue;
       for (const headLength of this.headLengths) {
         for (const length of this.lengths.get(text.slice(start, start + headLength)) ?? []) {
           const end = start + length;
-          if (end <= text.length && this.wanted.has(text.slice(start, end))) spans.push({ start, end });
+          if (end <= text.length && this.wanted.has(text.slice(start, end))) ranges.push({ start, end });
         }
       }
     }
-    return spans;
+    return ranges;
   }
 }
 
@@ -52,15 +52,15 @@ function pairOf(first: number, second: number): number {
   return ((first & 255) << 8) | (second & 255);
 }
 
-export function spansOf(pattern: RegExp, text: string): Span[] {
+export function rangesOf(pattern: RegExp, text: string): TextRange[] {
   return Array.from(text.matchAll(pattern), ({ index, 0: found }) => ({ start: index, end: index + found.length }));
 }
 
-/** Spans that overlap are replaced as one, so that no part of either is left. */
-export function replaceSpans(text: string, spans: Span[], replacement: (found: string) => string): string {
-  if (spans.length === 0) return text;
-  const merged: Span[] = [];
-  for (const { start, end } of spans.toSorted((a, b) => a.start - b.start)) {
+/** Ranges that overlap are replaced as one, so that no part of either is left. */
+export function replaceRanges(text: string, ranges: TextRange[], replacement: (found: string) => string): string {
+  if (ranges.length === 0) return text;
+  const merged: TextRange[] = [];
+  for (const { start, end } of ranges.toSorted((a, b) => a.start - b.start)) {
     const last = merged.at(-1);
     if (last && start < last.end) last.end = Math.max(last.end, end);
     else merged.push({ start, end });

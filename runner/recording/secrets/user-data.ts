@@ -78,14 +78,14 @@ export class UserData {
     };
   }
 
-  metadata(metadata: Metadata, place: string[]): Metadata {
+  metadata(metadata: Metadata, parentKeys: string[]): Metadata {
     return metadata.map(([name, values]) => {
-      const keys = [...place, name.toLowerCase()];
+      const keys = [...parentKeys, name.toLowerCase()];
       return [name, values.map((value) => String(this.rewriter.named?.(value, keys) ?? this.text(value)))];
     });
   }
 
-  /** A value that is the user's through and through. `keys` are ours, and lead to it. */
+  /** A value that is entirely the user's. `keys` are ours, and lead to it. */
   json(value: Json, keys: string[], isNamed = false): Json {
     const replacement = isNamed ? this.rewriter.named?.(value, keys) : undefined;
     if (replacement !== undefined) return replacement;
@@ -131,7 +131,7 @@ export class UserData {
     };
   }
 
-  /** In a scripted call, a request that is known again stands as a label of ours. */
+  /** In a scripted call, a request that was recognised is stored as a label of ours. */
   private requests(requests: Json[], keys: string[]): Json[] {
     if (!this.scripted) return requests.map((request) => this.json(request, keys));
     return requests.map((request) => (typeof request === "string" ? request : this.detail(request as Detail)));
@@ -171,20 +171,20 @@ export class UserData {
   private telemetry({ spans, metrics }: Telemetry): Telemetry {
     return {
       spans: spans.map((span) => {
-        const place = ["spans", `${span.kind} ${span.name}`];
+        const parentKeys = ["spans", `${span.kind} ${span.name}`];
         return {
           ...span,
           name: this.text(span.name),
           parent: span.parent && this.spanName(span.parent),
           status: { ...span.status, message: this.text(span.status.message) },
-          attributes: this.object(span.attributes, [...place, "attributes"]),
+          attributes: this.object(span.attributes, [...parentKeys, "attributes"]),
           events: span.events.map(({ name, attributes }) => ({
             name: this.text(name),
-            attributes: this.object(attributes, [...place, "events", "attributes"]),
+            attributes: this.object(attributes, [...parentKeys, "events", "attributes"]),
           })),
           links: span.links?.map((link) => ({
             span: this.spanName(link.span),
-            attributes: this.object(link.attributes, [...place, "links", "attributes"]),
+            attributes: this.object(link.attributes, [...parentKeys, "links", "attributes"]),
           })),
         };
       }),

@@ -1,4 +1,4 @@
-// The file that a recording is written to. An earlier file there outlives a run that has no result or cannot be written.
+// The file that a recording is written to. An earlier file there is kept if the run has no result or writing fails.
 import { closeSync, fstatSync, ftruncateSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { descriptorOf } from "../../input/file-identity.js";
 import { InputError } from "../../input/input-error.js";
@@ -9,7 +9,7 @@ export class Destination {
   private descriptor: number;
   private readonly target: string;
   private failed = false;
-  /** The earlier file's path, and where the one of the two files is that is not at that path. */
+  /** Set if a file was there already. The new one is at `draft` until it replaces that, which then is at `backup`. */
   private swap: { target: string; draft: string; backup?: string } | undefined;
 
   constructor(private readonly path: string) {
@@ -52,7 +52,7 @@ export class Destination {
   }
 
   /** From the first result on, a crash must not leave the earlier file to pass for this run's. */
-  takePlace(): void {
+  moveIntoPlace(): void {
     const { swap } = this;
     if (!swap) return;
     // The earlier file may have turned out to be an input, such as a module that is imported late.

@@ -85,7 +85,7 @@ export class LiveRecording extends Recording {
     const line = this.spool.addAttempt(index, attempt);
     if (mayHoldCredentials(line)) this.secrets.learnFrom(attempt.outcome, this.scripted[index] ?? false);
     this.copy?.addAttempt(index, this.hidden(index, attempt));
-    this.destination?.takePlace();
+    this.destination?.moveIntoPlace();
     if (performance.now() >= this.nextRewriteAt) this.rewriteCopy();
   }
 
@@ -99,7 +99,7 @@ export class LiveRecording extends Recording {
     this.rewriteCopy();
     this.durationMs = durationMs;
     this.copy?.end(durationMs);
-    this.destination?.takePlace();
+    this.destination?.moveIntoPlace();
   }
 
   private hidden(index: number, { run, pace, outcome }: Attempt): Attempt {

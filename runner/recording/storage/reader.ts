@@ -3,8 +3,8 @@ import { fstatSync, openSync, readSync } from "node:fs";
 import { InputError } from "../../input/input-error.js";
 import { noteInput } from "../../input/used-files.js";
 import { FORMAT, FORMAT_VERSION, type Header } from "../header.js";
-import { type Place, Recording } from "./recording.js";
-import { Seals } from "./seal.js";
+import { Checksums } from "./checksums.js";
+import { type LinePosition, Recording } from "./recording.js";
 
 const CHUNK_BYTES = 1024 * 1024;
 const MAX_LINE_MIB = 256;
@@ -21,7 +21,7 @@ interface Line {
 
 export function openRecording(path: string): Recording {
   noteInput(path);
-  const seals = new Seals();
+  const checksums = new Checksums();
   let recording: Recording | undefined;
   let line = 0;
   try {
@@ -32,7 +32,7 @@ export function openRecording(path: string): Recording {
       const { offset, bytes } = trimmed(written);
       if (bytes.length === 0) continue;
       if (!recording) checkFormat(bytes);
-      if (seals.admit(bytes)) {
+      if (checksums.verify(bytes)) {
         if (recording) index(recording, bytes, { offset, length: bytes.length, line });
         else recording = new Recording(path, descriptor, headerOf(bytes));
       } else if (!written.open || recording?.durationMs !== undefined) {
@@ -94,13 +94,13 @@ function damageAt(bytes: Buffer, recording: Recording | undefined): string {
   return "the recording is damaged: this line was changed or added, or a line before it is missing";
 }
 
-function index(recording: Recording, bytes: Buffer, place: Place): void {
+function index(recording: Recording, bytes: Buffer, position: LinePosition): void {
   const lead = bytes.toString("latin1", 0, LEAD_BYTES);
   const [, kind, value = ""] = /^\{"(\w+)":"?(\w*)/.exec(lead) ?? [];
   const attempts = kind === "attempt" && recording.cases[Number(value)]?.attempts;
-  if (attempts) attempts.push(place);
-  else if (kind === "plan") recording.cases.push({ plan: place, attempts: [] });
-  else if (kind === "blob") recording.blobs.set(value, place);
+  if (attempts) attempts.push(position);
+  else if (kind === "plan") recording.cases.push({ plan: position, attempts: [] });
+  else if (kind === "blob") recording.blobs.set(value, position);
   else if (kind === "fault") recording.faults.push(JSON.parse(bytes.toString()).fault);
   else if (kind === "end") recording.durationMs = JSON.parse(bytes.toString()).durationMs;
   else throw new Error("the recording is damaged: this line does not belong here");

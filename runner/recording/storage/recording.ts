@@ -9,7 +9,7 @@ export const BLOB_MARK = "\u0000blob:";
 export const BLOB_MARK_IN_JSON: string = JSON.stringify(BLOB_MARK).slice(1, -1);
 
 /** Where a line is in the file. */
-export interface Place {
+export interface LinePosition {
   offset: number;
   length: number;
   line: number;
@@ -17,8 +17,8 @@ export interface Place {
 
 /** Memory holds only where things are. Their content is read back one case at a time. */
 export class Recording {
-  readonly cases: { plan: Place; attempts: Place[] }[] = [];
-  readonly blobs: Map<string, Place> = new Map();
+  readonly cases: { plan: LinePosition; attempts: LinePosition[] }[] = [];
+  readonly blobs: Map<string, LinePosition> = new Map();
   private readonly storedFaults: string[] = [];
   /** Set by the last line, so a recording without it was cut short. */
   durationMs: number | undefined;
@@ -53,11 +53,14 @@ export class Recording {
 
   readCase(index: number): RecordedCase {
     const blobs = new Map<string, string>();
-    const places = this.cases[index]?.attempts ?? [];
-    return { planned: this.readPlan(index, blobs), attempts: places.map((place) => this.readLine(place, blobs)) };
+    const positions = this.cases[index]?.attempts ?? [];
+    return {
+      planned: this.readPlan(index, blobs),
+      attempts: positions.map((position) => this.readLine(position, blobs)),
+    };
   }
 
-  private readLine<Content>({ offset, length, line }: Place, blobs: Map<string, string>): Content {
+  private readLine<Content>({ offset, length, line }: LinePosition, blobs: Map<string, string>): Content {
     const bytes = Buffer.allocUnsafe(length);
     readSync(this.descriptor, bytes, 0, length, offset);
     const text = bytes.toString();
@@ -74,8 +77,8 @@ export class Recording {
   }
 
   private readBlob(hash: string, blobs: Map<string, string>): string {
-    const place = this.blobs.get(hash);
-    if (!place) throw new Error("it refers to a value that is not in the file");
-    return blobs.getOrInsertComputed(hash, () => this.readLine<{ text: string }>(place, blobs).text);
+    const position = this.blobs.get(hash);
+    if (!position) throw new Error("it refers to a value that is not in the file");
+    return blobs.getOrInsertComputed(hash, () => this.readLine<{ text: string }>(position, blobs).text);
   }
 }

@@ -1,14 +1,14 @@
 import { createHash } from "node:crypto";
 import type { Header } from "../header.js";
 import type { Attempt, PlannedCase } from "../records.js";
-import { BLOB_MARK, BLOB_MARK_IN_JSON, type Place, type Recording } from "./recording.js";
-import { Seals } from "./seal.js";
+import { Checksums } from "./checksums.js";
+import { BLOB_MARK, BLOB_MARK_IN_JSON, type LinePosition, type Recording } from "./recording.js";
 
 const SHORTEST_BLOB = 2048;
 
 /** Writes each line as it comes, so that a crash loses nothing that was already known. */
 export class RecordingWriter {
-  private readonly seals = new Seals();
+  private readonly checksums = new Checksums();
   private size = 0;
   private lines = 0;
 
@@ -44,28 +44,28 @@ export class RecordingWriter {
     this.append(JSON.stringify({ end: true, durationMs }));
   }
 
-  private appendWithBlobs(content: object, plain: string = JSON.stringify(content)): Place {
+  private appendWithBlobs(content: object, plain: string = JSON.stringify(content)): LinePosition {
     if (!mayHoldLongString(plain) && !plain.includes(BLOB_MARK_IN_JSON)) return this.append(plain);
-    const stow = (_key: string, value: unknown): unknown =>
+    const replacer = (_key: string, value: unknown): unknown =>
       typeof value === "string" && (value.length >= SHORTEST_BLOB || value.startsWith(BLOB_MARK))
-        ? this.stow(value)
+        ? this.toBlob(value)
         : value;
-    return this.append(JSON.stringify(content, stow));
+    return this.append(JSON.stringify(content, replacer));
   }
 
-  private stow(text: string): string {
+  private toBlob(text: string): string {
     // UTF-16, since in UTF-8 two strings with different lone surrogates would hash alike.
     const hash = createHash("sha256").update(text, "utf16le").digest("hex").slice(0, 32);
     this.index.blobs.getOrInsertComputed(hash, () => this.append(JSON.stringify({ blob: hash, text })));
     return BLOB_MARK + hash;
   }
 
-  private append(json: string): Place {
-    const bytes = this.seals.seal(json);
+  private append(json: string): LinePosition {
+    const bytes = this.checksums.append(json);
     this.write(bytes);
-    const place = { offset: this.size, length: bytes.length, line: ++this.lines };
+    const position = { offset: this.size, length: bytes.length, line: ++this.lines };
     this.size += bytes.length;
-    return place;
+    return position;
   }
 }
 

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { Seals } from "../../../../runner/recording/storage/seal.js";
+import { Checksums } from "../../../../runner/recording/storage/checksums.js";
 import { cli, judged } from "../../../support/cli.js";
 import { served, store } from "../project.js";
 
@@ -138,10 +138,10 @@ test.concurrent("a recording without kinds and links is judged without them, and
     value?.labelSets || value?.events
       ? { ...value, links: undefined, netChanges: undefined, ...(value.labelSets && { kind: undefined }) }
       : value;
-  const seals = new Seals();
+  const checksums = new Checksums();
   const lines = readFileSync(join(folder, "new.jsonl"), "utf8").trim().split("\n");
-  const sealed = lines.map((line) => seals.seal(JSON.stringify({ ...JSON.parse(line), sum: undefined }, older)));
-  writeFileSync(join(folder, "old.jsonl"), Buffer.concat(sealed));
+  const summed = lines.map((line) => checksums.append(JSON.stringify({ ...JSON.parse(line), sum: undefined }, older)));
+  writeFileSync(join(folder, "old.jsonl"), Buffer.concat(summed));
   expect(await judged(["report", "old.jsonl"], folder)).toMatchObject({ exitCode: 0, findings: [] });
   const { stdout } = await cli(["compare", "old.jsonl", "new.jsonl"], folder);
   expect(stdout).toContain("verdict");

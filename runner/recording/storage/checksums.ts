@@ -4,18 +4,18 @@ import { hash } from "node:crypto";
 const SUM_DIGITS = 8;
 const ENDING_BYTES = ',"sum":""}'.length + SUM_DIGITS;
 
-export class Seals {
+export class Checksums {
   private ending = "";
 
-  /** The line to write for a JSON object. */
-  seal(json: string): Buffer {
+  /** Adds the checksum to a JSON object, and gives the line to write. */
+  append(json: string): Buffer {
     const body = json.slice(0, -1);
     this.ending = this.endingFor(body);
     return Buffer.from(`${body}${this.ending}\n`);
   }
 
   /** Whether this line, less its line ending, is the one that was written next. */
-  admit(line: Buffer): boolean {
+  verify(line: Buffer): boolean {
     const ending = this.endingFor(line.subarray(0, -ENDING_BYTES));
     if (line.subarray(-ENDING_BYTES).toString() !== ending) return false;
     this.ending = ending;
