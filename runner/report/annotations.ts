@@ -1,10 +1,10 @@
 // Workflow commands that make GitHub Actions show what failed on the run's page and in a pull request's diff.
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { failsTheRun } from "../judge/findings/finding.js";
-import { diffLines, findingTitle, outdatedWaiverText, placeText } from "./common/finding-text.js";
+import { diffLines, findingTitle, outdatedWaiverText, whereShownText } from "./common/finding-text.js";
 import { repeatCommand } from "./common/repeat-command.js";
 import type { Report } from "./common/report.js";
-import { type Trouble, troublesOf } from "./common/summary.js";
+import { type ProblemText, problemsOf } from "./common/summary.js";
 import { clipped, count, inert, inertLines } from "./common/text.js";
 
 /** GitHub shows no more errors than this for one step. */
@@ -17,7 +17,7 @@ export function annotations({ judgement, header }: Report, workspace: string): s
   const findings = judgement.findings.filter(failsTheRun).map((finding) => ({
     label: findingTitle(finding),
     text: [
-      placeText(finding),
+      whereShownText(finding),
       finding.rule && `Rule: ${finding.rule}`,
       outdatedWaiverText(finding),
       `Repeat: ${repeatCommand(finding, header)}`,
@@ -27,21 +27,21 @@ export function annotations({ judgement, header }: Report, workspace: string): s
       .join("\n"),
     source: finding.outdatedWaiver ?? finding.example.source,
   }));
-  const all = [...troublesOf(judgement), ...findings];
+  const all = [...problemsOf(judgement), ...findings];
   const rest = { label: count(all.length - MAX_ERRORS + 1, "more failure"), text: "The job summary lists them." };
   const shown = all.length > MAX_ERRORS ? [...all.slice(0, MAX_ERRORS - 1), rest] : all;
   return shown.map((each) => errorCommand(each, workspace));
 }
 
-function errorCommand({ label, text, source }: Trouble, workspace: string): string {
-  const properties = Object.entries({ ...placeIn(workspace, source), title: clipped(label, LONGEST_TITLE) }).map(
+function errorCommand({ label, text, source }: ProblemText, workspace: string): string {
+  const properties = Object.entries({ ...fileAndLine(workspace, source), title: clipped(label, LONGEST_TITLE) }).map(
     ([key, value]) => `${key}=${inert(value).replace(/[%:,]/g, encodeURIComponent)}`,
   );
   const message = inertLines(clipped(text, LONGEST_MESSAGE)).replace(/[%\n]/g, encodeURIComponent);
   return `::error ${properties.join(",")}::${message}`;
 }
 
-function placeIn(workspace: string, source = ""): Record<string, string> {
+function fileAndLine(workspace: string, source = ""): Record<string, string> {
   const [, path, line] = /^(.+):(\d+)$/.exec(source) ?? [];
   if (!path || !line) return {};
   const file = relative(workspace, resolve(path));

@@ -32,7 +32,7 @@ export function sideLabels({ kind, unstable, where, elsewhere }: Finding): [stri
 }
 
 /** Says where the finding shows, and whether that makes an odd one out. */
-export function placeText({ kind, unstable, tie, where, elsewhere, runCount }: Finding): string {
+export function whereShownText({ kind, unstable, tie, where, elsewhere, runCount }: Finding): string {
   const runs = count(runCount, "run");
   if (unstable) return `It changes between attempts on one transport, so no transport is to blame (${runs})`;
   if (tie) return `No odd one out: the two sides are as many (${runs} on the left)`;
@@ -70,7 +70,7 @@ export function findingText(finding: Finding, { style = PLAIN, repeat, waiverFil
   const label = finding.level === "must" ? paint(style, "red", "FAIL") : paint(style, "yellow", "WARN");
   return [
     `${label} ${paint(style, "bold", inert(findingTitle(finding)))}`,
-    ...indented(placeText(finding), INDENT),
+    ...indented(whereShownText(finding), INDENT),
     ...fact("Call", example.call),
     ...fact("Rule", rule),
     "",

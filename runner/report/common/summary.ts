@@ -7,15 +7,15 @@ import { EXCUSED_TITLE, excusedLines } from "./excused.js";
 import { tally } from "./tally.js";
 import { count } from "./text.js";
 
-export type Standing = "failing" | "warning" | "waived";
+export type Severity = "failing" | "warning" | "waived";
 
-export function standingOf(finding: Finding): Standing {
+export function severityOf(finding: Finding): Severity {
   return failsTheRun(finding) ? "failing" : finding.waived ? "waived" : "warning";
 }
 
 export function totalLines({ findings, verdicts, staleWaivers, problems }: Judgement): string[] {
   const { passed, known, failed, errored, skipped } = tally(verdicts);
-  const amount = (standing: Standing): number => findings.filter((each) => standingOf(each) === standing).length;
+  const amount = (severity: Severity): number => findings.filter((each) => severityOf(each) === severity).length;
   const late = verdicts.filter(({ excused }) => excused).length;
   const causes = [
     `${amount("failing")} failing`,
@@ -50,17 +50,17 @@ export function verdictText({ outcome, reason = "" }: Pick<Verdict, "outcome" | 
 }
 
 /** All that keeps the run from being green and is no finding. */
-export function troublesOf(judgement: Judgement): Trouble[] {
-  return [...faultsOf(judgement), ...unexpectedPasses(judgement)];
+export function problemsOf(judgement: Judgement): ProblemText[] {
+  return [...errorsAndStaleWaivers(judgement), ...unexpectedPasses(judgement)];
 }
 
-export function unexpectedPasses({ verdicts }: Judgement): Trouble[] {
+export function unexpectedPasses({ verdicts }: Judgement): ProblemText[] {
   const names = verdicts.filter(({ outcome }) => outcome === "passed-unexpectedly").map(({ name }) => name);
   const text = [`${count(names.length, "run")} listed as known failing passed:`, ...names].join("\n");
   return names.length > 0 ? [{ label: "Unexpected pass", text }] : [];
 }
 
-export function faultsOf({ problems, staleWaivers }: Judgement): Trouble[] {
+export function errorsAndStaleWaivers({ problems, staleWaivers }: Judgement): ProblemText[] {
   return [
     ...problems.map(({ message, runCount }) => ({
       label: "Error",
@@ -74,7 +74,7 @@ export function faultsOf({ problems, staleWaivers }: Judgement): Trouble[] {
   ];
 }
 
-export interface Trouble {
+export interface ProblemText {
   label: string;
   /** Its first line can stand alone. */
   text: string;
@@ -94,7 +94,7 @@ export function skipLines({ verdicts }: Judgement): string[] {
     .map(([reason, runs]) => `${count(runs.length, "run")}: ${reason}`);
 }
 
-/** What the run could not look at. */
+/** What was not observed or not compared. */
 export function unobservedLines({ notCompared, withoutJournal, blindSpots }: Judgement): string[] {
   return [
     ...(notCompared > 0 ? [`${count(notCompared, "run")} had no other run to be compared with`] : []),
@@ -107,12 +107,12 @@ export function unobservedLines({ notCompared, withoutJournal, blindSpots }: Jud
   ];
 }
 
-/** What the run was told to look away from. */
+/** What the user's normalisers left out. */
 export function normaliserLines({ normalisers }: Judgement): string[] {
   return normalisers.map(({ reason, ...rule }) => `${Object.entries(rule).flat().join(" ")}: ${reason}`);
 }
 
-/** What a green run does not vouch for, under headings. */
+/** What was not checked, under headings. */
 export function caveatsOf(judgement: Judgement): { title: string; lines: string[] }[] {
   return [
     { title: "Skipped", lines: skipLines(judgement) },

@@ -1,38 +1,38 @@
-// Boils a report down to the page's model. Runs share places and results, so each costs two numbers.
+// Turns a report into the page's model. Runs share coordinates and results, so each costs two numbers.
 import { createHash } from "node:crypto";
 import { type Finding, failsTheRun, type Verdict } from "../../judge/findings/finding.js";
 import type { Header } from "../../recording/header.js";
 import { isObject } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
-import { outdatedWaiverText, placeText, sideLabels } from "../common/finding-text.js";
-import { Parties, partyText } from "../common/parties.js";
+import { Attribution, participantText } from "../common/attribution.js";
+import { outdatedWaiverText, sideLabels, whereShownText } from "../common/finding-text.js";
 import { repeatCommand } from "../common/repeat-command.js";
 import type { Report } from "../common/report.js";
 import {
   caveatsOf,
   configLines,
+  type ProblemText,
+  problemsOf,
+  severityOf,
   shardText,
-  standingOf,
-  type Trouble,
   transportOrder,
-  troublesOf,
   verdictText,
 } from "../common/summary.js";
 import { markOf, tally } from "../common/tally.js";
 import { clipped, count, firstLine, inert, inertLines, valueText, whereText } from "../common/text.js";
 import { waiverText } from "../common/waiver-text.js";
-import type { PageCause, PageModel, Place, Result } from "./page/model.js";
+import type { PageCause, PageCoordinates, PageModel, Result } from "./page/model.js";
 
 const LONGEST_REASON = 400;
 const LONGEST_MESSAGE = 50_000;
 
 export function pageModel(report: Report): PageModel {
   const { header, judgement, durationMs } = report;
-  const parties = new Parties(report);
+  const attribution = new Attribution(report);
   const { findings, verdicts } = judgement;
-  const troubles = troublesOf(judgement).map(troubleCause);
-  const numbers = new Map(findings.map((finding, index) => [finding, troubles.length + index]));
-  const [places, results] = [new Pool<Place>(), new Pool<Result>()];
+  const problems = problemsOf(judgement).map(problemCause);
+  const numbers = new Map(findings.map((finding, index) => [finding, problems.length + index]));
+  const [coordinates, results] = [new Pool<PageCoordinates>(), new Pool<Result>()];
   const resultOf = (verdict: Verdict): Result => ({
     mark: markOf(verdict),
     reason: inertLines(clipped(verdictText(verdict), LONGEST_REASON)),
@@ -40,8 +40,8 @@ export function pageModel(report: Report): PageModel {
   });
   const cases = [...Map.groupBy(verdicts, (verdict) => verdict.case)].map(([name, runs]) => ({
     name: inert(name),
-    subject: inert(runs[0].subject),
-    runs: runs.flatMap((verdict) => [places.add(placeOf(verdict.at)), results.add(resultOf(verdict))]),
+    topic: inert(runs[0].subject),
+    runs: runs.flatMap((verdict) => [coordinates.add(pageCoordinates(verdict.at)), results.add(resultOf(verdict))]),
   }));
   return {
     green: judgement.green,
@@ -52,12 +52,12 @@ export function pageModel(report: Report): PageModel {
       `rpc-parity ${header.toolVersion}`,
       `Node ${header.node} on ${header.platform}`,
     ],
-    programs: header.programs.map((program) => inert(partyText(program))).sort(),
+    programs: header.programs.map((program) => inert(participantText(program))).sort(),
     totals: tally(verdicts),
-    causes: withDistinctIds([...troubles, ...findings.map((finding) => findingCause(finding, header, parties))]),
+    causes: withDistinctIds([...problems, ...findings.map((finding) => findingCause(finding, header, attribution))]),
     caveats: caveatsOf(judgement).map(({ title, lines }) => ({ title, lines: lines.map(inertLines) })),
-    transports: [...new Set(places.items.map(({ transport }) => transport))].sort(transportOrder),
-    places: places.items,
+    transports: [...new Set(coordinates.items.map(({ transport }) => transport))].sort(transportOrder),
+    coordinates: coordinates.items,
     results: results.items,
     cases,
   };
@@ -74,24 +74,24 @@ class Pool<Item> {
   }
 }
 
-function placeOf({ transport, client, server, side, codec, compression, tls }: Coordinates): Place {
+function pageCoordinates({ transport, client, server, side, codec, compression, tls }: Coordinates): PageCoordinates {
   const axes = [codec, compression, tls && tls !== "off" && `TLS ${tls}`].filter(Boolean).join(", ");
   const shown = (name?: string): string | undefined => name && inert(name);
   return { transport: inert(transport), client: shown(client), server: shown(server), side: shown(side), axes };
 }
 
-function troubleCause({ label, text }: Trouble): PageCause {
+function problemCause({ label, text }: ProblemText): PageCause {
   const message = inertLines(clipped(text, LONGEST_MESSAGE));
   const title = clipped(firstLine(message), LONGEST_REASON);
-  return { id: digest([label, title]), standing: "trouble", label, title, subtitle: "", facts: [], message };
+  return { id: digest([label, title]), severity: "trouble", label, title, subtitle: "", facts: [], message };
 }
 
-function findingCause(finding: Finding, header: Header, parties: Parties): PageCause {
+function findingCause(finding: Finding, header: Header, attribution: Attribution): PageCause {
   const { kind, unstable, cases, differences, example, waived } = finding;
   const [{ path }] = differences;
   const facts = Object.entries({
-    Where: placeText(finding).replace(/^Where: /, ""),
-    "Under test": parties.nameFor(finding),
+    Where: whereShownText(finding).replace(/^Where: /, ""),
+    "Under test": attribution.nameFor(finding),
     Rule: finding.rule,
     Waived: waived && `${waived.reason}${waived.source ? ` (${waived.source})` : ""}`,
     Waiver: outdatedWaiverText(finding),
@@ -101,7 +101,7 @@ function findingCause(finding: Finding, header: Header, parties: Parties): PageC
   });
   return {
     id: digest([kind, path, cases[0], whereText(finding.where)]),
-    standing: standingOf(finding),
+    severity: severityOf(finding),
     label: unstable ? "unstable" : kind,
     title: inert(path),
     subtitle: inert(`${cases[0]}${cases.length > 1 ? ` and ${count(cases.length - 1, "more case")}` : ""}`),

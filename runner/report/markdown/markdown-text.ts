@@ -2,7 +2,7 @@
 import { inert, inertLines } from "../common/text.js";
 
 /** One line, for a paragraph, a heading, a list item or a table cell. */
-export function plain(text: string): string {
+export function escaped(text: string): string {
   return inert(text.trim().replace(/\s*\n\s*/g, " "))
     .replace(/[\\`*[\]<>&~$#@]|(?<![a-z\d])_|_(?![a-z\d])|(?<=www)\.|:(?=\/\/|[\w+-]+:)|^[-+=]|(?<=^\d+)[.)]/gi, "\\$&")
     .replaceAll("|", "&#124;");

@@ -1,28 +1,28 @@
 // `--markdown`, and the job summary in GitHub Actions. It names no time, so a committed copy changes only with results.
 import type { Finding } from "../../judge/findings/finding.js";
 import type { Header } from "../../recording/header.js";
-import { diffLines, findingTitle, outdatedWaiverText, placeText } from "../common/finding-text.js";
-import { Parties } from "../common/parties.js";
+import { Attribution } from "../common/attribution.js";
+import { diffLines, findingTitle, outdatedWaiverText, whereShownText } from "../common/finding-text.js";
 import { repeatCommand } from "../common/repeat-command.js";
 import type { Report } from "../common/report.js";
 import {
   caveatsOf,
   configLines,
-  type Standing,
+  problemsOf,
+  type Severity,
+  severityOf,
   shardText,
-  standingOf,
   totalLines,
-  troublesOf,
 } from "../common/summary.js";
 import { clipped } from "../common/text.js";
-import { fenced, plain } from "./markdown-text.js";
+import { escaped, fenced } from "./markdown-text.js";
 import { scorecard } from "./scorecard.js";
 
 /** GitHub drops a step's summary that is over 1 MiB. */
 export const SUMMARY_BYTES: number = 1024 * 1024;
 
 const CUT_SHORT = "The rest is left out for size. `--html` and `--report-json` have all.\n";
-const LONGEST_TROUBLE = 4000;
+const LONGEST_PROBLEM = 4000;
 
 export function* markdownReport(report: Report, maxBytes: number = SUMMARY_BYTES): Generator<string> {
   let room = maxBytes - CUT_SHORT.length;
@@ -39,16 +39,19 @@ export function* markdownReport(report: Report, maxBytes: number = SUMMARY_BYTES
 /** What matters most comes first, since the end may be cut. */
 function* blocksOf(report: Report): Generator<string> {
   const { header, judgement } = report;
-  const parties = new Parties(report);
-  const byStanding = Map.groupBy(judgement.findings, standingOf);
-  const section = (standing: Standing, title: string): string[] => {
-    const findings = byStanding.get(standing) ?? [];
-    const byParty = Map.groupBy(findings, (finding) => parties.nameFor(finding));
+  const attribution = new Attribution(report);
+  const bySeverity = Map.groupBy(judgement.findings, severityOf);
+  const section = (severity: Severity, title: string): string[] => {
+    const findings = bySeverity.get(severity) ?? [];
+    const byParticipant = Map.groupBy(findings, (finding) => attribution.nameFor(finding));
     return [
       ...(findings.length > 0 ? [`## ${title}`] : []),
-      ...[...byParty]
+      ...[...byParticipant]
         .sort(([a], [b]) => a.localeCompare(b, "en"))
-        .flatMap(([party, own]) => [`### ${plain(party)}`, ...own.map((finding) => findingBlock(finding, header))]),
+        .flatMap(([participant, own]) => [
+          `### ${escaped(participant)}`,
+          ...own.map((finding) => findingBlock(finding, header)),
+        ]),
     ];
   };
   yield `# rpc-parity: ${judgement.green ? "passed" : "failed"}${shardText(header)}`;
@@ -57,10 +60,10 @@ function* blocksOf(report: Report): Generator<string> {
     ...configLines(header),
     `rpc-parity ${header.toolVersion}, Node ${header.node}, ${header.platform}`,
   ]);
-  for (const { label, text } of troublesOf(judgement)) {
-    yield `**${label}**\n\n${fenced(clipped(text, LONGEST_TROUBLE), "text")}`;
+  for (const { label, text } of problemsOf(judgement)) {
+    yield `**${label}**\n\n${fenced(clipped(text, LONGEST_PROBLEM), "text")}`;
   }
-  yield* scorecard(judgement.verdicts, parties);
+  yield* scorecard(judgement.verdicts, attribution);
   yield* section("failing", "Failing findings");
   yield* section("warning", "Warnings");
   yield* section("waived", "Known faults");
@@ -75,13 +78,13 @@ function findingBlock(finding: Finding, header: Header): string {
     Waiver: outdatedWaiverText(finding),
   }).flatMap(([label, text]) => (text ? [`${label}: ${text}`] : []));
   return [
-    `#### ${plain(findingTitle(finding))}`,
-    bullets([...facts, placeText(finding)]),
+    `#### ${escaped(findingTitle(finding))}`,
+    bullets([...facts, whereShownText(finding)]),
     fenced(diffLines(finding).join("\n"), "diff"),
     fenced(repeatCommand(finding, header), header.platform === "win32" ? "powershell" : "sh"),
   ].join("\n\n");
 }
 
 function bullets(lines: string[]): string {
-  return lines.map((line) => `- ${plain(line)}`).join("\n");
+  return lines.map((line) => `- ${escaped(line)}`).join("\n");
 }

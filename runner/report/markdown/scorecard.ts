@@ -1,36 +1,36 @@
 // The tables of `--markdown`, as blocks.
 import type { Verdict } from "../../judge/findings/finding.js";
-import { type Parties, type Party, partyText } from "../common/parties.js";
+import { type Attribution, type Participant, participantText } from "../common/attribution.js";
 import { tally } from "../common/tally.js";
-import { plain, table } from "./markdown-text.js";
+import { escaped, table } from "./markdown-text.js";
 
 const COLUMNS = ["passed", "failed", "known", "unsupported", "skipped"] as const;
 type Score = Record<(typeof COLUMNS)[number], number>;
 
-const ROLE_TITLES: Record<Party["role"], string> = {
+const ROLE_TITLES: Record<Participant["role"], string> = {
   client: "Clients",
   server: "Servers",
   side: "Sides of scenarios",
   service: "Services",
 };
 
-export function scorecard(verdicts: Verdict[], parties: Parties): string[] {
-  const runs = new Map<Party, Verdict[]>();
+export function scorecard(verdicts: Verdict[], attribution: Attribution): string[] {
+  const runs = new Map<Participant, Verdict[]>();
   for (const verdict of verdicts) {
-    for (const party of parties.ofRun(verdict)) runs.getOrInsert(party, []).push(verdict);
+    for (const participant of attribution.ofRun(verdict)) runs.getOrInsert(participant, []).push(verdict);
   }
-  const ranked = [...runs].sort(([a], [b]) => partyText(a).localeCompare(partyText(b), "en"));
+  const ranked = [...runs].sort(([a], [b]) => participantText(a).localeCompare(participantText(b), "en"));
   if (ranked.length === 0) return [];
   return [
     "## Scorecard",
     "A run counts for the implementation under test in it. Failed takes in errored runs, and known ones are waived.",
     table(
       ["Implementation", ...COLUMNS],
-      ranked.map(([party, own]) => [plain(partyText(party)), ...figures(scoreOf(own))]),
+      ranked.map(([participant, own]) => [escaped(participantText(participant)), ...figures(scoreOf(own))]),
     ),
     ...Object.entries(ROLE_TITLES).flatMap(([role, title]) => {
-      const peers = ranked.filter(([party]) => party.role === role);
-      return peers.length > 0 ? [`### ${title} by subject`, bySubject(peers)] : [];
+      const ofRole = ranked.filter(([participant]) => participant.role === role);
+      return ofRole.length > 0 ? [`### ${title} by subject`, byTopic(ofRole)] : [];
     }),
     ...pairGrid(verdicts),
   ];
@@ -57,12 +57,12 @@ function stressed(column: keyof Score, amount: number, text: string): string {
   return column === "failed" && amount > 0 ? `**${text}**` : text;
 }
 
-function bySubject(peers: [Party, Verdict[]][]): string {
-  const columns = peers.map(([, own]) => Map.groupBy(own, ({ subject }) => subject));
-  const subjects = [...new Set(columns.flatMap((column) => [...column.keys()]))].sort();
+function byTopic(runs: [Participant, Verdict[]][]): string {
+  const columns = runs.map(([, own]) => Map.groupBy(own, ({ subject }) => subject));
+  const topics = [...new Set(columns.flatMap((column) => [...column.keys()]))].sort();
   return table(
-    ["Subject", ...peers.map(([{ name, role }]) => plain(name || role))],
-    subjects.map((subject) => [plain(subject), ...columns.map((column) => cell(column.get(subject)))]),
+    ["Subject", ...runs.map(([{ name, role }]) => escaped(name || role))],
+    topics.map((topic) => [escaped(topic), ...columns.map((column) => cell(column.get(topic)))]),
   );
 }
 
@@ -73,7 +73,7 @@ function pairGrid(verdicts: Verdict[]): string[] {
   if (byClient.length * servers.length < 2) return [];
   const rows = byClient.map(([client, own]) => {
     const byServer = Map.groupBy(own, ({ at }) => at.server);
-    return [plain(client), ...servers.map((server) => cell(byServer.get(server)))];
+    return [escaped(client), ...servers.map((server) => cell(byServer.get(server)))];
   });
-  return ["### Client by server", table(["Client \\ server", ...servers.map(plain)], rows)];
+  return ["### Client by server", table(["Client \\ server", ...servers.map(escaped)], rows)];
 }

@@ -6,12 +6,12 @@ import { repeatCommand } from "../common/repeat-command.js";
 import type { Report } from "../common/report.js";
 import {
   configLines,
-  faultsOf,
+  errorsAndStaleWaivers,
   leftOutLines,
   normaliserLines,
+  type ProblemText,
   shardText,
   skipLines,
-  type Trouble,
   totalLines,
   transportOrder,
   unexpectedPasses,
@@ -31,7 +31,7 @@ export function terminalReport(report: Report, style: TextStyle): string {
     list("Skipped", [...leftOutLines(report.header), ...skipLines(judgement)], style),
     list("Not compared", [...unobservedLines(judgement), ...normaliserLines(judgement)], style),
     ...causeBlocks(report, judgement.findings, style),
-    ...unexpectedPasses(judgement).map((trouble) => troubleBlock(trouble, style)),
+    ...unexpectedPasses(judgement).map((problem) => problemBlock(problem, style)),
     totals(report, style),
   ]);
 }
@@ -53,11 +53,11 @@ export function causeBlocks({ judgement, header }: Report, findings: Finding[], 
     open.length > shown.length
       ? `${count(open.length - shown.length, "more finding")}: --html and --report-json have all.`
       : "",
-    ...faultsOf(judgement).map((trouble) => troubleBlock(trouble, style)),
+    ...errorsAndStaleWaivers(judgement).map((problem) => problemBlock(problem, style)),
   ];
 }
 
-function troubleBlock({ label, text }: Trouble, style: TextStyle): string {
+function problemBlock({ label, text }: ProblemText, style: TextStyle): string {
   const [first, ...rest] = indented(text, "   ");
   const tag = label.replace(/ .*/, "").toUpperCase();
   return [`${paint(style, "red", tag)} ${first?.trimStart()}`, ...rest].join("\n");

@@ -2,18 +2,18 @@
 
 import { button, type Child, counted, el, figure, paged } from "./dom.js";
 import { MARKS } from "./marks.js";
-import type { PageCase, PageModel, Place } from "./model.js";
+import type { PageCase, PageCoordinates, PageModel } from "./model.js";
 import { address, implementationsAt, type Run, runSelector, type State, searcher } from "./state.js";
 
 export function casesView(model: PageModel, state: State): HTMLElement {
   const [matches, runsOf] = [searcher(state), runSelector(model, state)];
-  const columnOf = ({ transport, client, server, side }: Place): string =>
+  const columnOf = ({ transport, client, server, side }: PageCoordinates): string =>
     state.by === "" ? transport : (side ?? (state.by === "client" ? client : server) ?? "service");
   const used = new Set<string>();
   const cases = model.cases.filter((testCase) => {
-    const runs = matches(`${testCase.subject} ${testCase.name}`) ? runsOf(testCase) : [];
+    const runs = matches(`${testCase.topic} ${testCase.name}`) ? runsOf(testCase) : [];
     const wanted = runs.some(({ result }) => state.outcome === "" || result.mark === state.outcome);
-    if (wanted) for (const { place } of runs) used.add(columnOf(place));
+    if (wanted) for (const { at } of runs) used.add(columnOf(at));
     return wanted;
   });
   if (cases.length === 0) return el("p", { class: "empty" }, "No case matches.");
@@ -22,7 +22,7 @@ export function casesView(model: PageModel, state: State): HTMLElement {
     const runs = runsOf(testCase);
     const cells = columns.map((column) =>
       cell(
-        runs.filter(({ place }) => columnOf(place) === column),
+        runs.filter(({ at }) => columnOf(at) === column),
         model,
       ),
     );
@@ -74,12 +74,12 @@ function toggle(opener: HTMLElement, content: () => Child[]): void {
 
 function runList(runs: Run[], { causes }: PageModel): Child[] {
   const list = el("ul", {});
-  const entry = ({ place, result }: Run): HTMLElement =>
+  const entry = ({ at, result }: Run): HTMLElement =>
     el(
       "li",
       {},
       el("span", { class: `pill ${result.mark}` }, MARKS.find(({ mark }) => mark === result.mark)?.word),
-      [...implementationsAt(place), place.transport, place.axes].filter(Boolean).join(" · "),
+      [...implementationsAt(at), at.transport, at.axes].filter(Boolean).join(" · "),
       result.causes.map((index) => el("a", { href: address({ finding: causes[index]?.id }) }, causes[index]?.title)),
       result.reason && el("pre", {}, result.reason),
     );

@@ -4,7 +4,7 @@ import { button, type Child, counted, el, paged } from "./dom.js";
 import type { PageCause, PageFinding } from "./model.js";
 import { address } from "./state.js";
 
-export function causeDetail({ id, standing, label, title, subtitle, facts, message, finding }: PageCause): HTMLElement {
+export function causeDetail({ id, severity, label, title, subtitle, facts, message, finding }: PageCause): HTMLElement {
   const link = new URL(address({ finding: id }), location.href).href;
   return el(
     "article",
@@ -15,7 +15,7 @@ export function causeDetail({ id, standing, label, title, subtitle, facts, messa
       el(
         "p",
         {},
-        finding && el("span", { class: `pill ${standing}` }, standing),
+        finding && el("span", { class: `pill ${severity}` }, severity),
         el("span", { class: finding ? "pill" : "pill failing" }, label),
       ),
       copyButton("Copy link", link),

@@ -5,7 +5,7 @@ import { type Child, counted, el, figure, paged } from "./dom.js";
 import type { PageCause, PageModel } from "./model.js";
 import { address, runSelector, type State, searcher } from "./state.js";
 
-const HEADINGS: Record<PageCause["standing"], string> = {
+const HEADINGS: Record<PageCause["severity"], string> = {
   trouble: "Problems",
   failing: "Failing",
   warning: "Warnings",
@@ -14,18 +14,19 @@ const HEADINGS: Record<PageCause["standing"], string> = {
 
 export function filteredCauses(model: PageModel, state: State): PageCause[] {
   const [matches, runsOf] = [searcher(state), runSelector(model, state)];
-  const placed = state.implementation + state.transport !== "";
-  const inPlace = new Set(
-    placed ? model.cases.flatMap((each) => runsOf(each).flatMap(({ result }) => result.causes)) : [],
+  const filtered = state.implementation + state.transport !== "";
+  const selected = new Set(
+    filtered ? model.cases.flatMap((each) => runsOf(each).flatMap(({ result }) => result.causes)) : [],
   );
   return model.causes.filter(
-    (cause, index) => (!placed || !cause.finding || inPlace.has(index)) && (state.q === "" || matches(textOf(cause))),
+    (cause, index) =>
+      (!filtered || !cause.finding || selected.has(index)) && (state.q === "" || matches(textOf(cause))),
   );
 }
 
-function textOf({ label, standing, title, facts, message, finding }: PageCause): string {
+function textOf({ label, severity, title, facts, message, finding }: PageCause): string {
   const differences = finding?.differences.map(({ path, values }) => [path, values]);
-  return [label, standing, title, facts, message, finding?.cases, finding?.sides, differences].flat(3).join(" ");
+  return [label, severity, title, facts, message, finding?.cases, finding?.sides, differences].flat(3).join(" ");
 }
 
 export function causesView(model: PageModel, state: State): HTMLElement {
@@ -36,11 +37,11 @@ export function causesView(model: PageModel, state: State): HTMLElement {
     return el("p", { class: "empty" }, none ? "No findings: every run that took place held." : "No finding matches.");
   }
   const entry = (cause: PageCause, index: number): Child[] => {
-    const { standing } = cause;
-    const first = causes[index - 1]?.standing !== standing;
-    const amount = first ? figure(causes.filter((each) => each.standing === standing).length) : "";
+    const { severity } = cause;
+    const first = causes[index - 1]?.severity !== severity;
+    const amount = first ? figure(causes.filter((each) => each.severity === severity).length) : "";
     return [
-      first && el("h2", {}, HEADINGS[standing], el("span", { class: "count" }, amount)),
+      first && el("h2", {}, HEADINGS[severity], el("span", { class: "count" }, amount)),
       link(cause, state, cause === chosen),
     ];
   };
@@ -57,13 +58,13 @@ export function causesView(model: PageModel, state: State): HTMLElement {
 }
 
 function link(
-  { id, standing, label, title, subtitle, finding }: PageCause,
+  { id, severity, label, title, subtitle, finding }: PageCause,
   state: State,
   chosen: boolean,
 ): HTMLElement {
   return el(
     "a",
-    { class: standing, href: address({ ...state, finding: id }), "aria-current": chosen ? "true" : undefined },
+    { class: severity, href: address({ ...state, finding: id }), "aria-current": chosen ? "true" : undefined },
     el(
       "span",
       { class: "spread" },

@@ -8,10 +8,10 @@ import { address, implementationsAt, type State } from "./state.js";
 export const VIEWS = ["", "cases", "unchecked"] as const;
 
 export function banner({ green, about, totals, causes }: PageModel): HTMLElement {
-  const amount = (wanted: string): number => causes.filter(({ standing }) => standing === wanted).length;
+  const amount = (wanted: string): number => causes.filter(({ severity }) => severity === wanted).length;
   const nouns = { trouble: "problem", failing: "failing finding", warning: "warning", waived: "waived finding" };
-  const found = Object.entries(nouns).flatMap(([standing, noun]) =>
-    amount(standing) > 0 ? [counted(amount(standing), noun)] : [],
+  const found = Object.entries(nouns).flatMap(([severity, noun]) =>
+    amount(severity) > 0 ? [counted(amount(severity), noun)] : [],
   );
   const present = MARKS.filter(({ mark }) => totals[mark] > 0);
   const segments = present.map(({ mark }) => {
@@ -71,7 +71,7 @@ export function tabs({ causes, cases, caveats }: PageModel, state: State): HTMLE
 }
 
 /** Each control is named for the part of the state that it sets. */
-export function filters({ places, transports }: PageModel): HTMLFormElement {
+export function filters({ coordinates, transports }: PageModel): HTMLFormElement {
   const same = (names: string[]): [string, string][] => names.map((name) => [name, name]);
   const choice = (name: keyof State, first: string, options: [string, string][]): HTMLElement =>
     el(
@@ -89,7 +89,7 @@ export function filters({ places, transports }: PageModel): HTMLFormElement {
       "aria-label": "search",
       autocomplete: "off",
     }),
-    choice("implementation", "All implementations", same([...new Set(places.flatMap(implementationsAt))].sort())),
+    choice("implementation", "All implementations", same([...new Set(coordinates.flatMap(implementationsAt))].sort())),
     choice("transport", "All transports", same(transports)),
     choice(
       "outcome",

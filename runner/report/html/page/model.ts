@@ -12,13 +12,12 @@ export interface PageModel {
   caveats: { title: string; lines: string[] }[];
   /** In the order in which the grid shows transports. */
   transports: string[];
-  places: Place[];
+  coordinates: PageCoordinates[];
   results: Result[];
   cases: PageCase[];
 }
 
-/** The coordinates of runs. */
-export interface Place {
+export interface PageCoordinates {
   transport: string;
   client?: string;
   server?: string;
@@ -36,8 +35,8 @@ export interface Result {
 
 export interface PageCase {
   name: string;
-  subject: string;
-  /** For each run, its place and then its result. */
+  topic: string;
+  /** For each run, its coordinates and then its result. */
   runs: number[];
 }
 
@@ -45,7 +44,7 @@ export interface PageCase {
 export interface PageCause {
   /** The same in every run that has this cause, so that links last. */
   id: string;
-  standing: "trouble" | "failing" | "warning" | "waived";
+  severity: "trouble" | "failing" | "warning" | "waived";
   label: string;
   title: string;
   subtitle: string;

@@ -1,5 +1,5 @@
 // What the reader has chosen. It lives in the address, so that every view can be linked to.
-import type { PageCase, PageModel, Place, Result } from "./model.js";
+import type { PageCase, PageCoordinates, PageModel, Result } from "./model.js";
 
 const KEYS = ["view", "finding", "q", "implementation", "transport", "outcome", "by"] as const;
 
@@ -15,8 +15,8 @@ export function address(state: Partial<State>): string {
   return `#${new URLSearchParams(Object.entries(state).filter(([, value]) => value !== ""))}`;
 }
 
-export function implementationsAt(place: Place): string[] {
-  return (["client", "server", "side"] as const).flatMap((role) => (place[role] ? [`${role} ${place[role]}`] : []));
+export function implementationsAt(at: PageCoordinates): string[] {
+  return (["client", "server", "side"] as const).flatMap((role) => (at[role] ? [`${role} ${at[role]}`] : []));
 }
 
 /** Every word of the search has to occur. */
@@ -29,23 +29,23 @@ export function searcher({ q }: State): (text: string) => boolean {
 }
 
 export interface Run {
-  place: Place;
+  at: PageCoordinates;
   result: Result;
 }
 
 /** Gives the runs of a case that the implementation and transport filters let through. */
-export function runSelector({ places, results }: PageModel, state: State): (testCase: PageCase) => Run[] {
-  const wanted = places.map(
-    (place) =>
-      (state.transport === "" || place.transport === state.transport) &&
-      (state.implementation === "" || implementationsAt(place).includes(state.implementation)),
+export function runSelector({ coordinates, results }: PageModel, state: State): (testCase: PageCase) => Run[] {
+  const wanted = coordinates.map(
+    (at) =>
+      (state.transport === "" || at.transport === state.transport) &&
+      (state.implementation === "" || implementationsAt(at).includes(state.implementation)),
   );
   return ({ runs }) => {
     const selected: Run[] = [];
     for (let index = 0; index < runs.length; index += 2) {
-      const [placeIndex = 0, resultIndex = 0] = [runs[index], runs[index + 1]];
-      const [place, result] = [places[placeIndex], results[resultIndex]];
-      if (wanted[placeIndex] && place && result) selected.push({ place, result });
+      const [atIndex = 0, resultIndex = 0] = [runs[index], runs[index + 1]];
+      const [at, result] = [coordinates[atIndex], results[resultIndex]];
+      if (wanted[atIndex] && at && result) selected.push({ at, result });
     }
     return selected;
   };
