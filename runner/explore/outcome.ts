@@ -12,14 +12,15 @@ import type { TrialRunner } from "./search/trials.js";
 
 /** Records the plainest case and the counterexamples, and judges them as `report` would. */
 export function reportOf(
-  { baseline, counterexamples, counts, elapsedMs }: Exploration<object>,
+  { plainestTrial, counterexamples, counts, elapsedMs }: Exploration<object>,
   { schemas, faults }: TrialRunner<object>,
   description: RunDescription,
   options: { record?: string; secrets: Secrets },
 ): Report {
   const found = counterexamples.map(({ trial }) => trial);
-  const withBaseline = !baseline || found.some(({ entry }) => entry.name === baseline.entry.name) ? [] : [baseline];
-  const kept = [...found, ...withBaseline].flatMap(({ planned, ...rest }) => (planned ? [{ planned, ...rest }] : []));
+  const withPlainest =
+    !plainestTrial || found.some(({ entry }) => entry.name === plainestTrial.entry.name) ? [] : [plainestTrial];
+  const kept = [...found, ...withPlainest].flatMap(({ planned, ...rest }) => (planned ? [{ planned, ...rest }] : []));
   const { secrets } = options;
   // The waivers quote what was observed, and stand in the header, ahead of it.
   for (const { planned, attempts } of kept) {
@@ -34,8 +35,8 @@ export function reportOf(
   for (const [index, { attempts }] of kept.entries())
     for (const attempt of attempts) recording.addAttempt(index, attempt);
   for (const fault of faults) recording.addFault(fault);
-  if (!baseline) recording.addFault("the time was up before the first call had been answered");
-  else if (counts.tried + found.length + faults.size === 0 && baseline.attempts.length > 0) {
+  if (!plainestTrial) recording.addFault("the time was up before the first call had been answered");
+  else if (counts.tried + found.length + faults.size === 0 && plainestTrial.attempts.length > 0) {
     recording.addFault("no generated case was judged, so nothing was explored");
   }
   recording.end(Math.round(elapsedMs));
@@ -51,7 +52,7 @@ export function explorationText(
   const { judgement } = report;
   const { findings, verdicts, green } = judgement;
   const [, findingTotals] = totalLines(judgement);
-  const idle = counts.unplayable > 0 ? `, and ${counts.unplayable} more that these programs cannot play` : "";
+  const unplayable = counts.unplayable > 0 ? `, and ${counts.unplayable} more that these programs cannot play` : "";
   const kept = counterexamples.map(
     ({ trial, isMinimal }) => `${trial.entry.name}${isMinimal ? "" : " (not fully shrunk)"}`,
   );
@@ -60,7 +61,7 @@ export function explorationText(
     counts.unjudged > 0
       ? [`${count(counts.unjudged, "more case")} had no expectation, and no second run to be compared with`]
       : [];
-  const doubts = [
+  const notConfirmed = [
     ...[...falseAlarms].map(([kind, times]) => `${kind}: did not show again (${count(times, "case")})`),
     ...unconfirmed.map((kind) => `${kind}: the time was up`),
   ];
@@ -72,12 +73,12 @@ export function explorationText(
     ),
     list("Skipped", skipLines({ ...judgement, verdicts: skips }), style),
     list("Not compared", unjudged, style),
-    list("Seen and not confirmed", doubts, style),
+    list("Seen and not confirmed", notConfirmed, style),
     ...causeBlocks(report, findings, style),
     list(inert(`Written to ${file}`), kept, style),
     [
       ...configLines(report.header).map(inert),
-      `Explored: ${count(counts.tried, "case")} from seed ${seed}${idle}; ${count(runCount, "run")} with shrinking`,
+      `Explored: ${count(counts.tried, "case")} from seed ${seed}${unplayable}; ${count(runCount, "run")} with shrinking`,
       findingTotals,
       `${green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED")} in ${(report.durationMs / 1000).toFixed(1)} s`,
     ].join("\n"),

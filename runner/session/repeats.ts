@@ -25,7 +25,7 @@ export function repeatsFor({ record, causes }: CaseJudgement): Repeat[] {
   return [...new Map(wanted.map((repeat) => [repeat.run, repeat])).values()];
 }
 
-/** First all of them with nothing else going on, then one by one until one fails alone too. */
+/** Repeats the runs together with nothing else going on, then one by one until one fails alone too. */
 function withLessLoad({ judgedRuns, deviations: [first] }: Cause): Repeat[] {
   // One busy process can disturb many runs alike, so the side that won the vote may be the disturbed one.
   const sides = [judgedRuns, first.partners ?? []];

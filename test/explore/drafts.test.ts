@@ -1,9 +1,9 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { demandOf } from "../../runner/explore/calls/demands.js";
 import { callGenerator } from "../../runner/explore/calls/generator.js";
+import { requirementOf } from "../../runner/explore/calls/requirements.js";
 import { suiteText } from "../../runner/explore/drafts/suite-text.js";
-import { combined, holds, simpler, weightOf } from "../../runner/explore/drafts/tree.js";
+import { combined, simpler, subsumes, weightOf } from "../../runner/explore/drafts/tree.js";
 import { AlikeWaivers } from "../../runner/explore/search/alike-waivers.js";
 import { draftAt } from "../../runner/explore/search/exploration.js";
 import { YamlFile } from "../../runner/input/yaml/yaml-file.js";
@@ -48,7 +48,7 @@ describe("generated calls", async () => {
     ["a cancel that races replies", { shape: 1, ending: { kind: 2 } }, "parity"],
     ["a timeout that a server may clamp", { timeoutMs: 10 ** 8 }, "should"],
   ])("demand no more than the specifications for %s", (_name, draft, level) => {
-    expect(demandOf(draft).level).toBe(level);
+    expect(requirementOf(draft).level).toBe(level);
   });
 
   test.each([
@@ -85,9 +85,9 @@ test("two steps combine into one that takes both", () => {
 
 test("a known case explains only those that have what sets it off", () => {
   const known = { error: { message: { text: "%", length: 100 } } };
-  expect(holds({ shape: 1, error: { message: { text: "a%b", length: 500 } } }, known)).toBe(true);
-  expect(holds({ error: { message: { text: "a\u{1f6a2}", length: 500 } } }, known)).toBe(false);
-  expect(holds({ error: { message: { text: "%", length: 50 } } }, known)).toBe(false);
+  expect(subsumes({ shape: 1, error: { message: { text: "a%b", length: 500 } } }, known)).toBe(true);
+  expect(subsumes({ error: { message: { text: "a\u{1f6a2}", length: 500 } } }, known)).toBe(false);
+  expect(subsumes({ error: { message: { text: "%", length: 50 } } }, known)).toBe(false);
 });
 
 describe("a waiver", () => {

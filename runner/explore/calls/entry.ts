@@ -2,10 +2,10 @@
 import { ConformancePayloadSchema, HeaderSchema } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import type { Json, JsonObject } from "../../recording/json.js";
 import { writtenMetadata } from "../drafts/metadata.js";
-import { plain } from "../drafts/tree.js";
+import { withoutUndefined } from "../drafts/tree.js";
 import { writtenBytes, writtenText } from "../drafts/values.js";
-import { demandOf, sizesOf } from "./demands.js";
 import { AXES, type CallDraft, CODES, ENDINGS, type Messages, shapeOf } from "./draft.js";
+import { requirementOf, sizesOf } from "./requirements.js";
 
 /** Long enough for the other side to have acted on what came before. */
 const PAUSE_MS = 100;
@@ -27,10 +27,10 @@ export function callEntry(draft: CallDraft): JsonObject {
   const { name } = shapeOf(draft);
   const { keys, ...pacing } = pacingOf(draft);
   const { upload, download } = sizesOf(draft);
-  const demand = demandOf(draft);
-  return plain({
+  const requirement = requirementOf(draft);
+  return withoutUndefined({
     name,
-    ...demand,
+    ...requirement,
     axes: draft.axis ? [AXES[draft.axis]] : undefined,
     streamType: name.replace(/duplex$/, "duplex-bidi-stream"),
     requestHeaders: writtenMetadata(draft.requestHeaders),
@@ -39,7 +39,7 @@ export function callEntry(draft: CallDraft): JsonObject {
     clientScript: inPieces(draft.requestPieces, upload),
     serverScript: inPieces(draft.responsePieces, download),
     ...keys,
-    ...(demand.level === "parity" && { expectedResponse: undefined }),
+    ...(requirement.level === "parity" && { expectedResponse: undefined }),
   });
 }
 

@@ -1,13 +1,13 @@
-// Client and server programs, as something to explore.
+// Generates cases for client and server programs.
 
 import type { CallPlan } from "../../plan/runs/planned-call.js";
 import { readSuite, type Suite } from "../../plan/suites/suite-file.js";
 import type { PlayOptions } from "../../session/play-options.js";
 import { ProgramsSubject } from "../../subjects/programs/subject.js";
 import type { CaseGenerator } from "../drafts/generator.js";
-import { isPlayable } from "./demands.js";
 import { type CallDraft, callDrafts, withoutUnused } from "./draft.js";
 import { callEntry } from "./entry.js";
+import { isPlayable } from "./requirements.js";
 
 export function callGenerator(
   name: string,

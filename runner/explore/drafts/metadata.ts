@@ -1,7 +1,7 @@
 // Generated headers and trailers: whether they are valid, and how a suite file has them.
 import { PROTOCOL_HEADERS } from "../../judge/normalisers/transport-owned.js";
 import type { JsonObject } from "../../recording/json.js";
-import { type Field, type Text, wholeText, withoutLooseEnds, writtenText } from "./values.js";
+import { type Field, type Text, trimmedList, wholeText, writtenText } from "./values.js";
 
 export interface Line {
   name: string;
@@ -26,8 +26,7 @@ export function isValid(fields: Field[] = []): boolean {
   const isOwnName = (name: string): boolean =>
     /^[\da-z_.-]+$/.test(name) && !/^(?:grpc|connect|trailer)-|-bin$/.test(name) && !PROTOCOL_HEADERS.has(name);
   return fields.every(
-    ({ name = "x-a", values = [] }) =>
-      isOwnName(name) && values.every(({ text = "a" }) => withoutLooseEnds(text) === text),
+    ({ name = "x-a", values = [] }) => isOwnName(name) && values.every(({ text = "a" }) => trimmedList(text) === text),
   );
 }
 

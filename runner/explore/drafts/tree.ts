@@ -1,4 +1,4 @@
-// Drafts as plain trees: the simpler ones next to one, and whether one holds another.
+// Drafts as plain trees: the ones that are one step simpler, and whether one subsumes another.
 
 import type { Json, JsonObject } from "../../recording/json.js";
 import { isObject } from "../../recording/json.js";
@@ -8,8 +8,7 @@ import { roundNumbers } from "./values.js";
 const SMALL = 16;
 const LONGEST_TRIED_ONE_BY_ONE = 6;
 
-/** Without the keys that are undefined. */
-export function plain(value: object): JsonObject {
+export function withoutUndefined(value: object): JsonObject {
   return JSON.parse(JSON.stringify(value));
 }
 
@@ -100,15 +99,15 @@ const CHARACTER_CLASSES = [
 ];
 
 /** Whether `whole` has all that `part` has: its keys, numbers as high, lists as long and the same kinds of character. */
-export function holds(whole: Json | undefined, part: Json): boolean {
+export function subsumes(whole: Json | undefined, part: Json): boolean {
   if (typeof part === "number") return typeof whole === "number" && whole >= part;
   if (typeof part === "string") {
     return typeof whole === "string" && CHARACTER_CLASSES.every((kind) => !kind.test(part) || kind.test(whole));
   }
   if (Array.isArray(part)) {
     if (!Array.isArray(whole) || whole.length < part.length || (part.length === 0 && whole.length > 0)) return false;
-    return part.every((item) => whole.some((other) => holds(other, item)));
+    return part.every((item) => whole.some((other) => subsumes(other, item)));
   }
   if (!isObject(part)) return whole === part;
-  return isObject(whole) && Object.entries(part).every(([key, value]) => holds(whole[key], value));
+  return isObject(whole) && Object.entries(part).every(([key, value]) => subsumes(whole[key], value));
 }

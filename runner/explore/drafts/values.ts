@@ -2,13 +2,13 @@
 import * as fc from "fast-check";
 import type { Json } from "../../recording/json.js";
 
-/** `text`, said over and over until there are `length` characters. */
+/** `text`, repeated until there are `length` characters. */
 export interface Text {
   text?: string;
   length?: number;
 }
 
-/** Likewise. */
+/** `bytes`, repeated until there are `length` of them. */
 export interface Bytes {
   bytes?: number[];
   length?: number;
@@ -101,7 +101,7 @@ export function metadata(): fc.Arbitrary<Field[]> {
     [1, fc.constantFrom(...NAMES)],
     [4, joined(fc.oneof(letter, fc.constantFrom(..."0123456789_.-"))).map((rest) => `x-${rest}`)],
   );
-  const text = weighted([1, fc.constant("")], [19, joined(ascii).map(withoutLooseEnds)]);
+  const text = weighted([1, fc.constant("")], [19, joined(ascii).map(trimmedList)]);
   const value = fc.record({ text, length: sometimes(7, magnitude(64, MAX_VALUE_LENGTH)) });
   const field = weighted<Field>(
     [3, fc.record({ name, values: few(value, 12) })],
@@ -111,7 +111,7 @@ export function metadata(): fc.Arbitrary<Field[]> {
 }
 
 /** HTTP lets any hop drop the spaces at the ends of a value and around its commas, and empty list entries. */
-export function withoutLooseEnds(value: string): string {
+export function trimmedList(value: string): string {
   const entries = value.split(",").map((entry) => entry.trim());
   return entries.filter(Boolean).join(",");
 }

@@ -11,7 +11,7 @@ import { kindOfValue, waiverOfEnding } from "./symptoms.js";
 /** What is wrong here comes before the end of a call, and is no consequence of it. */
 const UPSTREAM = /^wire\.|\.timeout$/;
 
-/** Accepts a value of the same kind, at the same path, in the same place. */
+/** Accepts a value of the same kind, at the same path, in the runs that a waiver covers. */
 export class AlikeWaivers extends CaseWaivers {
   override accepting(at: Coordinates, path: string, value: Json): Waiver | undefined {
     const general = generalPath(path);

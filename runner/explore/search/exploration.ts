@@ -4,7 +4,7 @@ import { sample, unbiased } from "fast-check";
 import { within } from "../../process/wait.js";
 import type { JsonObject } from "../../recording/json.js";
 import type { CaseGenerator } from "../drafts/generator.js";
-import { holds, plain, weightOf } from "../drafts/tree.js";
+import { subsumes, weightOf, withoutUndefined } from "../drafts/tree.js";
 import { Shrinker } from "./shrinker.js";
 import { ERRORED, isAmong, keyOf, type Symptom } from "./symptoms.js";
 import type { Trial, TrialRunner } from "./trials.js";
@@ -25,8 +25,8 @@ interface Candidate {
   symptom: Symptom;
 }
 
-/** A share of the duration, up to a limit. */
-interface Reserve {
+/** Time kept free at the end: a share of the duration, up to a limit. */
+interface TimeMargin {
   share: number;
   mostMs: number;
 }
@@ -35,17 +35,16 @@ const FIRST_ROUND_SIZE = 24;
 const ROUND_SIZES = { least: 12, most: 64 };
 const ROUND_MS = 3000;
 /** With less time left than this, no round is begun, and no step of shrinking. The rest is for confirming. */
-const LAST_ROUND: Reserve = { share: 0.12, mostMs: 20_000 };
-const LAST_STEP: Reserve = { share: 0.06, mostMs: 10_000 };
-/** For one symptom in one place. Past this, more causes of it are not looked for. */
+const LAST_ROUND: TimeMargin = { share: 0.12, mostMs: 20_000 };
+const LAST_STEP: TimeMargin = { share: 0.06, mostMs: 10_000 };
+/** For one symptom on one pair and transport. Past this, more causes of it are not looked for. */
 const MAX_SHRINKS = 6;
-/** Load gives timed calls some symptoms over and over, and each costs a slow round to dismiss. */
+/** Under load, timed calls show some symptoms over and over, and each costs a slow round to dismiss. */
 const MAX_FALSE_ALARMS = 3;
 
 export class Exploration<Draft extends object> {
   readonly counterexamples: Counterexample[] = [];
-  /** The plainest case. */
-  baseline: Trial | undefined;
+  plainestTrial: Trial | undefined;
   /** Of the generated cases, those that were judged, that nothing could be judged by, and that no program could play. */
   readonly counts = { tried: 0, unjudged: 0, unplayable: 0 };
   /** By the kind of symptom: how often it did not show again. */
@@ -76,7 +75,7 @@ export class Exploration<Draft extends object> {
   }
 
   async run(): Promise<void> {
-    await this.runner.prepare(plain(this.generator.plainest));
+    await this.runner.prepare(withoutUndefined(this.generator.plainest));
     this.began = performance.now();
     await within(this.bounds.durationMs, this.search());
     for (const shrinker of this.shrinkers) this.keep(shrinker);
@@ -85,9 +84,10 @@ export class Exploration<Draft extends object> {
   }
 
   private async search(): Promise<void> {
-    const first = await this.runner.try([plain(this.generator.plainest)], { confirm: true });
-    [this.baseline] = first;
-    if (!this.baseline?.attempts.length || this.baseline.symptoms.some(({ kind }) => kind === ERRORED)) return;
+    const first = await this.runner.try([withoutUndefined(this.generator.plainest)], { confirm: true });
+    [this.plainestTrial] = first;
+    if (!this.plainestTrial?.attempts.length || this.plainestTrial.symptoms.some(({ kind }) => kind === ERRORED))
+      return;
     await this.followUp(first);
     let [next, size] = [0, FIRST_ROUND_SIZE];
     while (next < this.bounds.cases && this.isBefore(LAST_ROUND)) {
@@ -133,7 +133,7 @@ export class Exploration<Draft extends object> {
         ({ trial, symptom }) => new Shrinker(trial, symptom, this.generator, this.runner, hasTime),
       );
       await Promise.all(this.shrinkers.map((shrinker) => shrinker.run().then(() => this.conclude(shrinker))));
-      this.candidates = this.candidates.filter((candidate) => !chosen.some((done) => isOneCandidate(done, candidate)));
+      this.candidates = this.candidates.filter((candidate) => !chosen.some((done) => isSameCandidate(done, candidate)));
     }
   }
 
@@ -159,12 +159,12 @@ export class Exploration<Draft extends object> {
     return (this.shrunk.get(keyOf(symptom)) ?? 0) < MAX_SHRINKS && !this.isExplained(trial, symptom);
   }
 
-  /** A known case has this symptom in this place, and the trial has all that it takes to set it off. */
+  /** A known case has this symptom on this pair and transport, and the trial's draft subsumes that case's. */
   private isExplained({ draft }: Trial, symptom: Symptom): boolean {
-    return this.counterexamples.some(({ trial }) => isAmong(symptom, trial.symptoms) && holds(draft, trial.draft));
+    return this.counterexamples.some(({ trial }) => isAmong(symptom, trial.symptoms) && subsumes(draft, trial.draft));
   }
 
-  private isBefore({ share, mostMs }: Reserve): boolean {
+  private isBefore({ share, mostMs }: TimeMargin): boolean {
     const { durationMs } = this.bounds;
     return this.elapsedMs < durationMs - Math.min(share * durationMs, mostMs);
   }
@@ -179,7 +179,7 @@ export async function draftAt<Draft extends object>(
   const own = createHash("sha256").update(`${seed} ${index}`).digest().readInt32BE();
   const playable = generator.drafts.filter((draft) => generator.isPlayable(draft));
   const [draft] = await sample(playable, { seed: own, numRuns: 1, plugins: [unbiased()] });
-  return plain(draft ?? generator.plainest);
+  return withoutUndefined(draft ?? generator.plainest);
 }
 
 /** A broken rule takes one run to see, and its differences of parity mostly follow from it. */
@@ -192,7 +192,7 @@ function firstOfEach(candidates: Candidate[], key: (candidate: Candidate) => str
 }
 
 /** On another transport of the same programs, it has either been explained or been a false alarm too. */
-function isOneCandidate(a: Candidate, b: Candidate): boolean {
+function isSameCandidate(a: Candidate, b: Candidate): boolean {
   const [ours, theirs] = [a, b].map(({ symptom: { kind, at } }) => [kind, at.client, at.server].join("\n"));
   return a.trial === b.trial && ours === theirs;
 }

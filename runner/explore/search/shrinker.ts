@@ -1,4 +1,4 @@
-// From one candidate of a symptom to the simplest case that shows it.
+// Shrinks a case that shows a symptom to the simplest case that still shows it.
 import type { Json, JsonObject } from "../../recording/json.js";
 import type { CaseGenerator } from "../drafts/generator.js";
 import { combined, simpler, weightOf } from "../drafts/tree.js";
@@ -10,28 +10,29 @@ const BATCH_SIZE = 16;
 export class Shrinker<Draft extends object> {
   /** The simplest case that has been confirmed so far. */
   confirmed: Trial | undefined;
-  /** No simpler case next to it shows the symptom. */
+  /** No case that is one step simpler shows the symptom. */
   isMinimal = false;
-  private readonly near: Conditions;
+  /** Limits a trial to the runs that showed the symptom. */
+  private readonly focused: Conditions;
   private readonly refuted = new Set<unknown>();
 
   constructor(
-    private readonly candidate: Trial,
+    private readonly first: Trial,
     readonly symptom: Symptom,
     private readonly generator: CaseGenerator<Draft>,
     private readonly runner: TrialRunner<Draft>,
     private readonly hasTime: () => boolean,
   ) {
     const { at, partner, kind } = symptom;
-    this.near = { places: partner ? [at, partner.at] : [at], alone: kind === ERRORED, slow: isSlow(candidate) };
+    this.focused = { only: partner ? [at, partner.at] : [at], alone: kind === ERRORED, slow: isSlow(first) };
   }
 
   async run(): Promise<void> {
-    const { draft } = this.candidate;
-    this.confirmed = await this.confirm(draft, this.near);
+    const { draft } = this.first;
+    this.confirmed = await this.confirm(draft, this.focused);
     if (!this.confirmed) return;
-    // One call can spoil others, as by breaking their connection, and then a batch leads astray.
-    for (const batchSize of this.near.alone ? [1] : [BATCH_SIZE, 1]) {
+    // One call can spoil others, as by breaking their connection, and then a batch misleads.
+    for (const batchSize of this.focused.alone ? [1] : [BATCH_SIZE, 1]) {
       const smallest = await this.shrink(batchSize);
       const isMinimal = this.hasTime();
       const everywhere = await this.confirm(smallest.draft, { alone: true, slow: isSlow(smallest) });
@@ -40,22 +41,23 @@ export class Shrinker<Draft extends object> {
         return;
       }
     }
-    this.confirmed = await this.confirm(draft, { alone: true, slow: this.near.slow });
+    this.confirmed = await this.confirm(draft, { alone: true, slow: this.focused.slow });
   }
 
   private async shrink(batchSize: number): Promise<Trial> {
-    const careful = batchSize === 1 && { alone: true, confirm: true };
-    let best = this.candidate;
-    let leap: Json[] = [];
+    const oneByOne = batchSize === 1 && { alone: true, confirm: true };
+    let best = this.first;
+    let combination: Json[] = [];
     while (this.hasTime()) {
-      const batch = this.untried([...leap, ...simpler(best.draft)], batchSize);
+      const batch = this.untried([...combination, ...simpler(best.draft)], batchSize);
       if (batch.length === 0) break;
-      const showing = await this.showing(batch, { ...this.near, slow: isSlow(best), ...careful });
+      const showing = await this.showing(batch, { ...this.focused, slow: isSlow(best), ...oneByOne });
       const { draft: base } = best;
       // Steps that each keep the symptom mostly keep it together.
-      const steps = showing.map(({ draft }) => draft).filter((draft) => !leap.includes(draft));
-      const leapt = steps.length < showing.length;
-      leap = steps.length > 1 && !leapt ? [steps.reduce<Json>((a, b) => combined(base, a, b), base)] : [];
+      const steps = showing.map(({ draft }) => draft).filter((draft) => !combination.includes(draft));
+      const combinationWorked = steps.length < showing.length;
+      combination =
+        steps.length > 1 && !combinationWorked ? [steps.reduce<Json>((a, b) => combined(base, a, b), base)] : [];
       best = showing.toSorted((a, b) => weightOf(a.draft) - weightOf(b.draft))[0] ?? best;
     }
     return best;

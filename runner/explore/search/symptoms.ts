@@ -27,13 +27,13 @@ export function kindOfValue(path: string, value: Json): string {
   return named ? canonical(value) : typeof value;
 }
 
-export function placeOf({ client, server, transport }: Coordinates): string {
+export function pairAndTransport({ client, server, transport }: Coordinates): string {
   return [client, server, transport].join("\n");
 }
 
-/** The same symptom, in the same place. */
+/** Equal for the same symptom on the same pair and transport. */
 export function keyOf({ kind, at }: Pick<Symptom, "kind" | "at">): string {
-  return `${kind}\n${placeOf(at)}`;
+  return `${kind}\n${pairAndTransport(at)}`;
 }
 
 /**

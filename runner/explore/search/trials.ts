@@ -15,7 +15,7 @@ import type { Sink, Subject } from "../../session/subject.js";
 import type { CaseGenerator } from "../drafts/generator.js";
 import { suiteText } from "../drafts/suite-text.js";
 import { AlikeWaivers, exactWaivers } from "./alike-waivers.js";
-import { ERRORED, placeOf, type Symptom, symptomsOf } from "./symptoms.js";
+import { ERRORED, pairAndTransport, type Symptom, symptomsOf } from "./symptoms.js";
 
 export interface Trial {
   draft: JsonObject;
@@ -31,8 +31,8 @@ export interface Trial {
 }
 
 export interface Conditions {
-  /** Only the runs in these places are made. */
-  places?: Coordinates[];
+  /** Only the runs with the pair and transport of one of these are made. */
+  only?: Coordinates[];
   /** Repeat what is in doubt, as `run` does. */
   confirm?: boolean;
   /** No other request's calls are made meanwhile. */
@@ -80,7 +80,7 @@ export class TrialRunner<Draft extends object> {
     this.schemas = subject.schemas;
   }
 
-  /** One trial per draft. Orders that are placed at the same time share a round. */
+  /** One trial per draft. Requests that are made at the same time share a round. */
   try(drafts: JsonObject[], conditions: Conditions = {}): Promise<Trial[]> {
     const trials = drafts.map((draft) => ({
       draft,
@@ -95,10 +95,10 @@ export class TrialRunner<Draft extends object> {
     });
   }
 
-  /** Orders that are still open are never answered. */
+  /** Requests that are still open are never answered. */
   async close(): Promise<void> {
     this.closing.abort();
-    // What is cut off in mid-call has every right to complain.
+    // Programs that are stopped in mid-call may complain, which is no fault of theirs.
     await this.generator.stop(this.working ? { ...this.sink(), fault: () => {} } : this.sink());
   }
 
@@ -109,7 +109,7 @@ export class TrialRunner<Draft extends object> {
   private async work(): Promise<void> {
     this.working = true;
     for (;;) {
-      // Those whose requests have just been answered get to place their next.
+      // Lets the callers that have just been answered make their next request.
       await new Promise(setImmediate);
       const requests = this.nextRequests();
       if (requests.length === 0 || this.closed) break;
@@ -128,7 +128,7 @@ export class TrialRunner<Draft extends object> {
     const names = new Set<unknown>();
     const requests = this.waiting.filter((request) => {
       if (first?.alone ? request !== first : request.alone || !request.slow !== !first?.slow) return false;
-      // A suite has room for a name once.
+      // The names in a suite must be unique.
       if (request.trials.some(({ entry }) => names.has(entry.name))) return false;
       for (const { entry } of request.trials) names.add(entry.name);
       return true;
@@ -156,7 +156,7 @@ export class TrialRunner<Draft extends object> {
     await runSession(cases, recording, () => new TrialJudge(this.rules, trials), options);
     if (this.closed) return;
     for (const [index, trial] of [...trials.values()].entries()) trial.attempts = recording.readCase(index).attempts;
-    // A program that has been given up stays so for the life of its subject.
+    // A subject never restarts a program that it has given up on, so the next round needs a new subject.
     if (trials.values().some(({ symptoms }) => symptoms.some(({ kind }) => kind === ERRORED)))
       await this.generator.stop(this.sink());
   }
@@ -199,10 +199,10 @@ class TrialJudge extends Judge {
   }
 }
 
-function narrowed({ case: record, runs }: PlannedCase, { places, confirm }: Conditions): PlannedCase {
-  const wanted = places?.map(placeOf);
+function narrowed({ case: record, runs }: PlannedCase, { only, confirm }: Conditions): PlannedCase {
+  const wanted = only?.map(pairAndTransport);
   return {
     case: confirm ? record : { ...record, neverRepeat: true },
-    runs: runs.filter(({ at }) => wanted?.includes(placeOf(at)) ?? true),
+    runs: runs.filter(({ at }) => wanted?.includes(pairAndTransport(at)) ?? true),
   };
 }

@@ -1,4 +1,4 @@
-// The methods of a user's own service, as something to explore. Each case is a scenario of one call.
+// Generates cases for the methods of a user's own service. Each case is a scenario of one call.
 import type { DescMethod } from "@bufbuild/protobuf";
 import * as fc from "fast-check";
 import { InputError, quote } from "../../input/input-error.js";
@@ -16,7 +16,7 @@ import type { ConfiguredService } from "../../subjects/service/service.js";
 import { serviceSubject } from "../../subjects/service/subject.js";
 import type { CaseGenerator } from "../drafts/generator.js";
 import { few, sometimes } from "../drafts/values.js";
-import { type Kind, messageKind } from "./messages.js";
+import { messageGenerator, type ValueGenerator } from "./messages.js";
 
 /** Its one key is the method, so that a call never shrinks into a call of another. */
 type ServiceDraft = Record<string, StepDraft>;
@@ -39,8 +39,8 @@ const MAX_REQUEST_CHARACTERS = 1_000_000;
 export function serviceNamed(project: Project, wanted: string | undefined): ConfiguredService {
   const services = servicesOf(project);
   const names = services.map(({ name }) => name);
-  const [service, rival] = services.filter(({ name }) => wanted === undefined || name === wanted);
-  if (service && !rival) return service;
+  const [service, another] = services.filter(({ name }) => wanted === undefined || name === wanted);
+  if (service && !another) return service;
   if (services.length === 0) throw new InputError(`${project.file.path} has no services to explore`);
   const list = ` The services are: ${names.join(", ")}.`;
   if (wanted === undefined) throw new InputError(`say which service to explore, with --service.${list}`);
@@ -54,7 +54,7 @@ export async function serviceGenerator(
 ): Promise<CaseGenerator<ServiceDraft>> {
   const { registry } = await service.schema();
   const methods = methodNames.map((name) => methodNamed(name, registry, (text) => new InputError(`--method: ${text}`)));
-  const steps = new Map(methods.map((method) => [`${method.parent.typeName}/${method.name}`, stepKind(method)]));
+  const steps = new Map(methods.map((method) => [`${method.parent.typeName}/${method.name}`, stepGenerator(method)]));
   const [first] = steps.keys();
   if (first === undefined) {
     throw new InputError("calls to a service can change its data, so name each method to explore with --method");
@@ -104,8 +104,8 @@ async function refuseLoneRuns(
   }
 }
 
-function stepKind(method: DescMethod): Kind<StepDraft> {
-  const request = messageKind(method.input);
+function stepGenerator(method: DescMethod): ValueGenerator<StepDraft> {
+  const request = messageGenerator(method.input);
   const uploads = method.methodKind === "client_streaming" || method.methodKind === "bidi_streaming";
   return {
     drafts: fc.record({

@@ -19,7 +19,7 @@ import {
 } from "../drafts/values.js";
 
 /** How to make up one type of value, and how to write what was made up or has shrunk from it. */
-export interface Kind<Draft = unknown> {
+export interface ValueGenerator<Draft = unknown> {
   drafts: fc.Arbitrary<Draft>;
   write(draft: Draft): Json;
 }
@@ -48,18 +48,18 @@ const EXTREMES: Partial<Record<ScalarType, string[]>> = {
   ...Object.fromEntries([UINT64, FIXED64].map((type) => [type, UINT64_EXTREMES])),
 };
 
-function oneOf(values: Json[]): Kind<number> {
+function oneOf(values: Json[]): ValueGenerator<number> {
   return { drafts: between(0, values.length - 1), write: (index) => values[index] ?? null };
 }
 
-const TEXT: Kind<Text> = {
+const TEXT: ValueGenerator<Text> = {
   // In a scenario `${` would begin a variable.
   drafts: unicodeText(MAX_LENGTH).filter(({ text = "" }) => !(text.includes("$") && text.includes("{"))),
   write: writtenText,
 };
 
 /** The well-known types whose JSON does not follow their fields. Those not listed here are left unset. */
-const WELL_KNOWN: Record<string, Kind> = {
+const WELL_KNOWN: Record<string, ValueGenerator> = {
   Timestamp: oneOf([
     "1970-01-01T00:00:00Z",
     "2024-02-29T23:59:59.000000001Z",
@@ -71,9 +71,9 @@ const WELL_KNOWN: Record<string, Kind> = {
   Empty: oneOf([{}]),
 };
 
-function scalarKind(type: ScalarType): Kind {
+function scalarGenerator(type: ScalarType): ValueGenerator {
   if (type === STRING) return TEXT;
-  if (type === BYTES) return { drafts: bytes(MAX_LENGTH), write: writtenBytes } satisfies Kind<Bytes>;
+  if (type === BYTES) return { drafts: bytes(MAX_LENGTH), write: writtenBytes } satisfies ValueGenerator<Bytes>;
   if (type === BOOL) return oneOf([false, true]);
   const extremes = EXTREMES[type] ?? INT32_EXTREMES;
   const signed = extremes.some((text) => text.startsWith("-"));
@@ -84,26 +84,28 @@ function scalarKind(type: ScalarType): Kind {
       [1, fc.record({ extreme: between(0, extremes.length - 1) })],
     ),
     write: ({ extreme = -1, amount = 0, negative }) => extremes[extreme] ?? (negative ? -amount : amount),
-  } satisfies Kind<NumberDraft>;
+  } satisfies ValueGenerator<NumberDraft>;
 }
 
-function valueKind(field: DescField, depth: number): Kind | undefined {
+function valueGenerator(field: DescField, depth: number): ValueGenerator | undefined {
   if (field.enum) return oneOf(field.enum.values.map(({ name }) => name));
-  if (!field.message) return scalarKind(field.scalar);
+  if (!field.message) return scalarGenerator(field.scalar);
   const { message } = field;
-  if (isWrapperDesc(message)) return scalarKind(message.fields[0].scalar);
+  if (isWrapperDesc(message)) return scalarGenerator(message.fields[0].scalar);
   if (message.typeName.startsWith("google.protobuf.")) return WELL_KNOWN[message.name];
-  return depth < MAX_DEPTH ? messageKind(message, depth + 1) : undefined;
+  return depth < MAX_DEPTH ? messageGenerator(message, depth + 1) : undefined;
 }
 
-function fieldKind(field: DescField, depth: number): Kind | undefined {
-  const value = valueKind(field, depth);
+function fieldGenerator(field: DescField, depth: number): ValueGenerator | undefined {
+  const value = valueGenerator(field, depth);
   const most = depth === 0 ? 33 : 3;
   if (!value || (field.fieldKind !== "list" && field.fieldKind !== "map")) return value;
   if (field.fieldKind === "list") {
-    return { drafts: few(value.drafts, most), write: (items) => items.map(value.write) } satisfies Kind<unknown[]>;
+    return { drafts: few(value.drafts, most), write: (items) => items.map(value.write) } satisfies ValueGenerator<
+      unknown[]
+    >;
   }
-  const key = scalarKind(field.mapKey);
+  const key = scalarGenerator(field.mapKey);
   const keyText = (draft: unknown): string =>
     field.mapKey === STRING ? wholeText({ text: (draft as Text).text }) : String(key.write(draft));
   return {
@@ -114,17 +116,17 @@ function fieldKind(field: DescField, depth: number): Kind | undefined {
           entry.key === undefined || entry.value === undefined ? [] : [[keyText(entry.key), value.write(entry.value)]],
         ),
       ),
-  } satisfies Kind<{ key?: unknown; value?: unknown }[]>;
+  } satisfies ValueGenerator<{ key?: unknown; value?: unknown }[]>;
 }
 
-export function messageKind(message: DescMessage, depth = 0): Kind<Record<string, unknown>> {
+export function messageGenerator(message: DescMessage, depth = 0): ValueGenerator<Record<string, unknown>> {
   // Built on first use, as a large schema has far more paths than are ever taken.
-  let known: Map<string, Kind> | undefined;
-  const kinds = (): Map<string, Kind> => {
+  let known: Map<string, ValueGenerator> | undefined;
+  const generators = (): Map<string, ValueGenerator> => {
     known ??= new Map(
       message.fields.flatMap((field) => {
-        const kind = fieldKind(field, depth);
-        return kind ? [[field.jsonName, kind]] : [];
+        const generator = fieldGenerator(field, depth);
+        return generator ? [[field.jsonName, generator]] : [];
       }),
     );
     return known;
@@ -132,7 +134,7 @@ export function messageKind(message: DescMessage, depth = 0): Kind<Record<string
   const members = message.members.map((member) => {
     const fields = member.kind === "oneof" ? member.fields : [member];
     const entry = fc.constantFrom(...fields).chain(({ jsonName }) => {
-      const drafts = kinds().get(jsonName)?.drafts ?? fc.constant(undefined);
+      const drafts = generators().get(jsonName)?.drafts ?? fc.constant(undefined);
       return drafts.map((draft) => ({ [jsonName]: draft }));
     });
     return sometimes(70 - 15 * depth, entry);
@@ -141,8 +143,8 @@ export function messageKind(message: DescMessage, depth = 0): Kind<Record<string
     drafts: fc.tuple(...members).map((entries) => Object.assign({}, ...entries)),
     write: (draft): JsonObject =>
       Object.fromEntries(
-        [...kinds()].flatMap(([name, kind]) =>
-          Object.hasOwn(draft, name) && draft[name] !== undefined ? [[name, kind.write(draft[name])]] : [],
+        [...generators()].flatMap(([name, generator]) =>
+          Object.hasOwn(draft, name) && draft[name] !== undefined ? [[name, generator.write(draft[name])]] : [],
         ),
       ),
   };

@@ -1,4 +1,4 @@
-// What the specifications and the contract demand for a generated call, and which calls they leave out altogether.
+// What the specifications and the contract require of a generated call, and which calls they leave out altogether.
 import { CLIENT_RECEIVE_LIMIT, SERVER_RECEIVE_LIMIT } from "../../contract/constants.js";
 import type { Level } from "../../recording/records.js";
 import { blockSize, isValid, type Line, linesOf } from "../drafts/metadata.js";
@@ -88,7 +88,7 @@ export function isPlayable(draft: CallDraft): boolean {
 }
 
 /** Nothing for a call that has to come out as scripted. */
-export function demandOf(draft: CallDraft): { level?: Level; rule?: string } {
+export function requirementOf(draft: CallDraft): { level?: Level; rule?: string } {
   if (isUnspecified(draft)) return { level: "parity" };
   if (draft.ending) {
     return { rule: "gRPC status codes and Connect protocol, Error Codes: a call ends as its caller ended it" };
