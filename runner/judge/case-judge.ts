@@ -43,7 +43,7 @@ export function judgeCase({ planned, attempts }: RecordedCase, waivers: CaseWaiv
       if (waiver) waivers.inUse.add(waiver);
     }
   }
-  const causes = causesOf(all, ({ waiver }) => (waiver ? waivers.all.indexOf(waiver) : -1));
+  const causes = causesOf(all, waivers.all);
   return { record, runs, waivers, judgedRuns, errors, causes, notCompared };
 }
 

@@ -39,16 +39,8 @@ export class Judge {
   /** `faults` are those that belong to no single run, such as a client that crashed on exit. */
   finish(faults: string[] = []): Judgement {
     const { verdicts } = this;
-    const byOutcome = Map.groupBy(verdicts, ({ outcome }) => outcome);
-    const count = (outcome: Verdict["outcome"]): number => byOutcome.get(outcome)?.length ?? 0;
-    const totals: Judgement["totals"] = {
-      passed: count("passed"),
-      failed: count("failed"),
-      "failed-as-expected": count("failed-as-expected"),
-      "passed-unexpectedly": count("passed-unexpectedly"),
-      errored: count("errored"),
-      skipped: count("skipped"),
-    };
+    const totals = { passed: 0, failed: 0, "failed-as-expected": 0, "passed-unexpectedly": 0, errored: 0, skipped: 0 };
+    for (const { outcome } of verdicts) totals[outcome]++;
     const unobserved = Map.groupBy(
       verdicts.filter(({ outcome, missed }) => outcome === "errored" || missed),
       ({ reason = "" }) => reason,

@@ -23,12 +23,12 @@ export function mayBeLate(record: CaseRecord, observations: Observation[]): bool
   return record.timingSensitive || observations.some(({ calls }) => calls.some(({ interruption }) => interruption));
 }
 
+/** For attempts that `mayBeLate`. */
 export function latenessExplains(
   differences: Difference[],
   attempts: [Observation, Observation],
   record: CaseRecord,
 ): boolean {
-  if (!mayBeLate(record, attempts)) return differences.length === 0;
   const callsAt = (index: number): Call[] => attempts.flatMap(({ calls }) => calls[index] ?? []);
   if (record.call) {
     const races = record.call.races ?? ANY_RACE;

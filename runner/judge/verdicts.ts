@@ -8,7 +8,7 @@ import type { Difference, Verdict, VerdictOutcome } from "./findings/finding.js"
 
 type Decision = Pick<Verdict, "outcome" | "reason" | "missed" | "unsupported" | "trace" | "excused">;
 
-export const NEVER_ATTEMPTED = "the run ended before this was attempted";
+const NEVER_ATTEMPTED = "the run ended before this was attempted";
 
 export function verdictsOf(judgement: CaseJudgement): Map<RunRecord, Verdict> {
   const { name, subject, further } = judgement.record;

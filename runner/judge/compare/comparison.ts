@@ -103,7 +103,7 @@ class Comparer {
 
   private group(moves: Map<JudgedRun, string>, { record }: ComparedRun): void {
     const judgedRuns = [...moves.keys()];
-    for (const cause of causesOf(judgedRuns, () => -1)) {
+    for (const cause of causesOf(judgedRuns)) {
       const finding = this.findings.add(cause, record, judgedRuns);
       const counts = this.verdicts.getOrInsertComputed(finding, () => new Map<string, number>());
       for (const move of cause.judgedRuns.flatMap((judged) => moves.get(judged) ?? [])) {

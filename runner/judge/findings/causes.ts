@@ -1,6 +1,7 @@
 // Sorts the deviations of one case into causes: the runs that went wrong in one and the same way.
 
 import { canonical } from "../../recording/json.js";
+import type { Waiver } from "../../recording/waiver.js";
 import type { Deviation, JudgedRun } from "./deviation.js";
 
 export interface Cause {
@@ -37,15 +38,12 @@ function categoryOf({ path }: Pick<Deviation, "path">): string {
   return rule ? general.replace(rule[0], rule[1]) : general;
 }
 
-export function isStatus({ category }: Cause): boolean {
-  return category === STATUS;
-}
-
 export function isStatusPath(path: string): boolean {
   return categoryOf({ path }) === STATUS;
 }
 
-export function causesOf(judgedRuns: JudgedRun[], waiverIndex: (deviation: Deviation) => number): Cause[] {
+export function causesOf(judgedRuns: JudgedRun[], waivers: Waiver[] = []): Cause[] {
+  const waiverIndex = ({ waiver }: Deviation): number => (waiver ? waivers.indexOf(waiver) : -1);
   const shown = judgedRuns.flatMap((judged) =>
     [...Map.groupBy(judged.deviations, (each) => `${waiverIndex(each)} ${each.level} ${each.unstable}`)].flatMap(
       ([groupKey, deviations]) =>

@@ -5,20 +5,14 @@ import type { Waiver } from "../../recording/waiver.js";
 import type { Difference } from "./finding.js";
 
 /** A departure from the expectation, with its values whole. */
-export interface Mismatch {
-  path: string;
-  value: Json;
-  reference: Json;
-  note?: string;
+export interface Mismatch extends Difference {
   level: "must" | "should";
   rule?: string;
 }
 
-/** One run's departure at one path. */
-export interface Deviation extends Difference {
+/** One run's departure at one path, with its values abbreviated. */
+export interface Deviation extends Mismatch {
   kind: "conformance" | "parity";
-  level: "must" | "should";
-  rule?: string;
   /** What else its attempts have at the path. */
   otherValues?: Json[];
   /** The runs that have the reference value. Parity only. */

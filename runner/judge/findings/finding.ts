@@ -3,7 +3,7 @@ import type { Json } from "../../recording/json.js";
 import type { BlindSpot, Coordinates, UserNormaliser } from "../../recording/records.js";
 import type { Waiver, WaiverEntry, Where } from "../../recording/waiver.js";
 
-/** One path at which some runs depart from the expectation or from the other runs. Long values are abbreviated. */
+/** One path at which some runs depart from the expectation or from the other runs. */
 export interface Difference {
   path: string;
   /** Null stands for a value that is absent. */
@@ -32,7 +32,7 @@ export interface Finding {
   /** The example's case comes first. */
   cases: string[];
   runCount: number;
-  /** As the example shows them. The first is the cause, and the rest go with it. */
+  /** As the example shows them, with long values abbreviated. The first is the cause, and the rest go with it. */
   differences: [Difference, ...Difference[]];
   example: Example;
   /** Entries that would accept the finding, one for each set of values. */

@@ -5,12 +5,10 @@ import { canonical } from "../../recording/json.js";
 import type { CaseRecord, Coordinates } from "../../recording/records.js";
 import { selects, type Waiver, type WaiverEntry, type Where } from "../../recording/waiver.js";
 import { abbreviate } from "./abbreviate.js";
-import { type Cause, isStatus } from "./causes.js";
+import { type Cause, isStatusPath } from "./causes.js";
 import type { Deviation, JudgedRun } from "./deviation.js";
-import { type Example, type Finding, failsTheRun } from "./finding.js";
-import { coordinatesKey, describeRuns } from "./where.js";
-
-type CoordinateSet = Map<string, Coordinates>;
+import { type Difference, type Example, type Finding, failsTheRun } from "./finding.js";
+import { type CoordinateSet, coordinateSet, describeRuns, except } from "./where.js";
 
 /** A finding, and the coordinates at which it has and has not been seen. */
 interface PendingFinding {
@@ -29,7 +27,7 @@ export class FindingCollector {
     const [first] = cause.deviations;
     const affected = new Set(cause.judgedRuns);
     const others = everyone.filter((judged) => !affected.has(judged));
-    const [shown, spared] = [placesOf(cause.judgedRuns), placesOf(first.unstable ? [] : others)];
+    const [shown, spared] = [coordinatesOf(cause.judgedRuns), coordinatesOf(first.unstable ? [] : others)];
     const key = first.waiver ?? groupingKey(cause);
     const alike = this.byKey.getOrInsert(key, []);
     let pending = alike.find((each) => first.waiver ?? first.unstable ?? fitsWith(each, shown, spared));
@@ -43,7 +41,7 @@ export class FindingCollector {
     const agreeing = first.partners ?? others.filter(meetsIt);
     addAll(pending.shown, shown);
     addAll(pending.spared, spared);
-    addAll(pending.agreeing, placesOf(first.unstable ? [] : agreeing));
+    addAll(pending.agreeing, coordinatesOf(first.unstable ? [] : agreeing));
     addTrace(pending.finding.example, cause, record);
     pending.finding.runCount += cause.judgedRuns.length;
     if (pending.finding.cases.at(-1) !== record.name) pending.finding.cases.push(record.name);
@@ -62,9 +60,9 @@ export class FindingCollector {
 
 /** Causes with the same key are one finding, provided that they also show at the same coordinates. */
 function groupingKey(cause: Cause): string {
-  const [{ kind, level, unstable = false, tie = false, value, rule = null }] = cause.deviations;
+  const [{ path, kind, level, unstable = false, tie = false, value, rule = null }] = cause.deviations;
   // Codes go wrong for many unrelated reasons, so there the code and the rule have to agree as well.
-  const particulars = isStatus(cause) ? [value, rule] : [];
+  const particulars = isStatusPath(path) ? [value, rule] : [];
   return canonical([kind, level, unstable, tie, cause.category, cause.judgedRuns[0].run.known ?? null, ...particulars]);
 }
 
@@ -73,17 +71,17 @@ function fitsWith(pending: PendingFinding, shown: CoordinateSet, spared: Coordin
   return meet(shown, pending.shown) && !meet(shown, pending.spared) && !meet(spared, pending.shown);
 }
 
-function placesOf(judgedRuns: JudgedRun[]): CoordinateSet {
-  return new Map(judgedRuns.map(({ run }) => [coordinatesKey(run.at), run.at]));
+function coordinatesOf(judgedRuns: JudgedRun[]): CoordinateSet {
+  return coordinateSet(judgedRuns.map(({ run }) => run.at));
 }
 
-function addAll(places: CoordinateSet, more: CoordinateSet): void {
-  for (const [key, at] of more) places.set(key, at);
+function addAll(set: CoordinateSet, more: CoordinateSet): void {
+  for (const [key, at] of more) set.set(key, at);
 }
 
 function newFinding({ deviations, judgedRuns: [judged] }: Cause, record: CaseRecord): Finding {
   const [first, ...rest] = deviations;
-  const differenceOf = ({ path, value, reference, note, otherValues }: Deviation): Finding["differences"][0] => ({
+  const differenceOf = ({ path, value, reference, note, otherValues }: Deviation): Difference => ({
     path,
     value,
     reference,
@@ -155,17 +153,12 @@ function suggestWaiver(entries: Map<string, WaiverEntry>, { deviations }: Cause,
 }
 
 function complete({ finding, shown, spared, agreeing, waivers }: PendingFinding): Finding {
-  const outside = (places: CoordinateSet, excluded: CoordinateSet): Coordinates[] =>
-    [...places].filter(([key]) => !excluded.has(key)).map(([, at]) => at);
-  finding.where = describeRuns([...shown.values()], outside(spared, shown));
-  finding.elsewhere = describeRuns(outside(agreeing, shown), [
+  finding.where = describeRuns([...shown.values()], except(spared, shown));
+  finding.elsewhere = describeRuns(except(agreeing, shown), [
     ...shown.values(),
-    ...outside(spared, new Map([...agreeing, ...shown])),
+    ...except(spared, new Map([...agreeing, ...shown])),
   ]);
-  const where = finding.where.map((selector) => ({
-    ...soleImplementations(selector, [...shown.values()]),
-    ...selector,
-  }));
+  const where = finding.where.map((each) => ({ ...soleImplementations(each, [...shown.values()]), ...each }));
   finding.suggestedWaivers = [...waivers.values()].map((entry) => ({ ...entry, where }));
   return finding;
 }

@@ -29,6 +29,17 @@ function widen(seed: Coordinates, inside: Coordinates[], outside: Coordinates[])
   return selector;
 }
 
+/** By `coordinatesKey`. */
+export type CoordinateSet = Map<string, Coordinates>;
+
+export function coordinateSet(all: Coordinates[]): CoordinateSet {
+  return new Map(all.map((at) => [coordinatesKey(at), at]));
+}
+
+export function except(set: CoordinateSet, excluded: CoordinateSet): Coordinates[] {
+  return [...set].filter(([key]) => !excluded.has(key)).map(([, at]) => at);
+}
+
 export function coordinatesKey(at: Coordinates): string {
   return COORDINATE_KEYS.map((key) => at[key]).join("\n");
 }

@@ -3,15 +3,14 @@ import { canonical, UNOBSERVED } from "../../recording/json.js";
 import type { UserNormaliser } from "../../recording/records.js";
 import { type Metric, netChange, type Span, type Telemetry } from "../../recording/telemetry.js";
 import { comparableAttributes } from "./transport-attributes.js";
+import { words } from "./transport-owned.js";
 
 /** How OpenTelemetry's conventions begin the names of levels that belong to a runtime, a host or its connections. */
-const AMBIENT_LEVELS = `
+const AMBIENT_LEVELS = words(`
   go.config. go.goroutine. go.memory. go.processor. jvm. dotnet. kestrel. nodejs. v8js. cpython. otel.sdk.
   process.memory. process.open_file_descriptor. process.runtime. process.thread. process.unix. process.windows.
   system.cpu. system.disk. system.filesystem. system.linux. system.memory. system.network. system.paging. system.process.
-  db.client.connection grpc.subchannel. http.client.open_connections`
-  .trim()
-  .split(/\s+/);
+  db.client.connection grpc.subchannel. http.client.open_connections`);
 
 export function isSilent({ spans, metrics }: Telemetry): boolean {
   return spans.length === 0 && metrics.every(isAmbient);

@@ -2,16 +2,16 @@
 import { CODE_NAMES } from "../../contract/codes.js";
 import type { Json, JsonObject } from "../../recording/json.js";
 import { canonical } from "../../recording/json.js";
-import { PROTOCOL_HEADERS } from "./transport-owned.js";
+import { PROTOCOL_HEADERS, words } from "./transport-owned.js";
 
 /** Attributes and labels that describe the transport, under their present and former names. */
 const TRANSPORT_ATTRIBUTES: ReadonlySet<string> = new Set(
-  `rpc.system rpc.system.name rpc.user_agent user_agent.original grpc.target
+  words(`rpc.system rpc.system.name rpc.user_agent user_agent.original grpc.target
   server.address server.port client.address client.port
   network.protocol.name network.protocol.version network.transport network.type
   network.peer.address network.peer.port network.local.address network.local.port
   net.transport net.peer.name net.peer.ip net.peer.port net.host.name net.host.port net.sock.peer.addr net.sock.peer.port
-  message-size-compressed message.compressed_size rpc.message.compressed_size`.split(/\s+/),
+  message-size-compressed message.compressed_size rpc.message.compressed_size`),
 );
 
 /** Beside one of these, a server is a database or a broker that the handler chose, and no part of the call's transport. */

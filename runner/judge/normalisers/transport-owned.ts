@@ -8,7 +8,7 @@ import {
   SERVER_SCRIPT_HEADER,
 } from "../../contract/constants.js";
 
-const words = (text: string): string[] => text.trim().split(/\s+/);
+export const words = (text: string): string[] => text.trim().split(/\s+/);
 
 export const PROTOCOL_HEADERS: ReadonlySet<string> = new Set([
   // HTTP

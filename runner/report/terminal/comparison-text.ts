@@ -1,9 +1,10 @@
 // What `rpc-parity compare` prints.
+
 import type { Change, Comparison, Unmatched } from "../../judge/compare/comparison.js";
-import { coordinatesKey, describeRuns } from "../../judge/findings/where.js";
-import type { ProgramRecord } from "../../recording/header.js";
+import { coordinateSet, describeRuns, except } from "../../judge/findings/where.js";
 import type { Coordinates } from "../../recording/records.js";
 import type { Recording } from "../../recording/storage/recording.js";
+import { participantText } from "../common/attribution.js";
 import { sideBySide } from "../common/finding-text.js";
 import { count, indented, inert, paint, type TextStyle, whereText } from "../common/text.js";
 import { blocks } from "./terminal.js";
@@ -45,8 +46,7 @@ export function comparisonText(
 }
 
 function sourceText({ path, header: { programs, node } }: Recording): string {
-  const named = ({ role, name, version }: ProgramRecord): string => `${role} ${name}${version ? ` ${version}` : ""}`;
-  return `${path} (${[...programs.map(named), `Node ${node}`].join(", ")})`;
+  return `${path} (${[...programs.map(participantText), `Node ${node}`].join(", ")})`;
 }
 
 function changeText({ where, cases, runCount, differences, verdicts }: Change, style: TextStyle): string {
@@ -65,10 +65,8 @@ function changeText({ where, cases, runCount, differences, verdicts }: Change, s
 }
 
 function unmatchedText(label: string, { cases, runs }: Unmatched, matched: Coordinates[], style: TextStyle): string {
-  const places = (all: Coordinates[]): Map<string, Coordinates> => new Map(all.map((at) => [coordinatesKey(at), at]));
-  const inside = places(runs);
-  const outside = [...places(matched)].flatMap(([key, at]) => (inside.has(key) ? [] : [at]));
-  const where = whereText(describeRuns([...inside.values()], outside));
+  const inside = coordinateSet(runs);
+  const where = whereText(describeRuns([...inside.values()], except(coordinateSet(matched), inside)));
   const lines = [...cases, ...(runs.length > 0 ? [`${count(runs.length, "run")} of other cases: ${where}`] : [])];
   if (lines.length === 0) return "";
   return [paint(style, "yellow", label), ...lines.flatMap((line) => indented(line, INDENT))].join("\n");
