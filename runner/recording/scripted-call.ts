@@ -1,4 +1,5 @@
 // Turns what programs report of a call to the conformance service into the recording's own terms.
+
 import { isUtf8 } from "node:buffer";
 import { fromBinary, toBinary, toJson } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
@@ -12,6 +13,7 @@ import {
 } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import { InputEnd, type Journal } from "../gen/rpcparity/v1/journal_pb.js";
 import { Level, type WireReport } from "../gen/rpcparity/v1/wire_pb.js";
+import { packedTypeName } from "../wire/any.js";
 import type { Json } from "./json.js";
 import {
   type Call,
@@ -47,7 +49,7 @@ export class ScriptedCallReader {
     sent: Any[],
   ) {
     this.labelled = sent.map((message, index) => {
-      const key = keyOf(typeNameOf(message), message.value);
+      const key = keyOf(packedTypeName(message.typeUrl), message.value);
       const label = this.labels.getOrInsertComputed(key, () => `request ${index + 1}`);
       return { message, label };
     });
@@ -111,7 +113,7 @@ export class ScriptedCallReader {
     if (likely?.message.typeUrl === message.typeUrl && Buffer.compare(likely.message.value, message.value) === 0) {
       return likely.label;
     }
-    const type = typeNameOf(message);
+    const type = packedTypeName(message.typeUrl);
     return (
       this.labels.get(keyOf(type, message.value)) ??
       this.labels.get(keyOf(type, reencoded(type, message.value))) ??
@@ -120,7 +122,7 @@ export class ScriptedCallReader {
   }
 
   private detail(message: Any): Detail {
-    const type = typeNameOf(message);
+    const type = packedTypeName(message.typeUrl);
     const schema = conformanceRegistry.getMessage(type);
     const value = unlessMalformed((): Json | undefined =>
       type === REQUEST_ECHO_TYPE
@@ -142,11 +144,16 @@ function complaintsOf(wire: WireReport | undefined): Complaint[] {
   }));
 }
 
+/** Undefined unless the bytes are text. */
+export function textIn(bytes: Uint8Array): string | undefined {
+  const buffer = asBuffer(bytes);
+  return isUtf8(buffer) && !buffer.includes(0) ? buffer.toString() : undefined;
+}
+
 /** Text where the bytes are text, so that a diff can be read. No two byte strings give the same result. */
 function readable(data: Uint8Array): string {
-  const bytes = asBuffer(data);
-  const text = isUtf8(bytes) && !bytes.includes(0) ? bytes.toString() : undefined;
-  return text === undefined || text.startsWith(BASE64_PREFIX) ? BASE64_PREFIX + bytes.toString("base64") : text;
+  const text = textIn(data);
+  return text === undefined || text.startsWith(BASE64_PREFIX) ? BASE64_PREFIX + data.toBase64() : text;
 }
 
 function reencoded(type: string, bytes: Uint8Array): Uint8Array {
@@ -161,10 +168,6 @@ function unlessMalformed<Result>(decode: () => Result): Result | undefined {
   } catch {
     return undefined;
   }
-}
-
-function typeNameOf({ typeUrl }: Any): string {
-  return typeUrl.slice(typeUrl.lastIndexOf("/") + 1);
 }
 
 function keyOf(type: string, bytes: Uint8Array): string {

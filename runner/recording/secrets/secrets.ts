@@ -1,7 +1,7 @@
 // Keeps credentials out of recordings and reports. What is observed stays as it is until it is shown or stored, so a
 // secret that is learnt late is also removed from all that came before.
 
-import type { Json, JsonObject } from "../json.js";
+import { isObject, type Json, type JsonObject } from "../json.js";
 import type { Metadata } from "../observation.js";
 import type { Outcome } from "../records.js";
 import { credentialsInField, credentialsInHeader, credentialsInUrl } from "./credentials.js";
@@ -117,7 +117,7 @@ export class Secrets {
     if (typeof value === "string" || typeof value === "number") {
       const credentialsIn = METADATA_BLOCKS.includes(keys.at(-2) ?? "") ? credentialsInHeader : credentialsInField;
       this.learnAll(credentialsIn(keys.at(-1) ?? "", String(value)), "");
-    } else if (typeof value === "object" && value !== null && !Array.isArray(value)) {
+    } else if (isObject(value)) {
       // A header that a reply repeats.
       const name = value.name ?? value.key;
       const values = [value.value ?? value.values].flat().filter((each) => typeof each === "string");

@@ -10,7 +10,7 @@ export class Destination {
   private readonly target: string;
   private failed = false;
   /** Set if a file was there already. The new one is at `draft` until it replaces that, which then is at `backup`. */
-  private swap: { target: string; draft: string; backup?: string } | undefined;
+  private swap: { draft: string; backup?: string } | undefined;
 
   constructor(private readonly path: string) {
     const target = outputTarget(path);
@@ -21,7 +21,7 @@ export class Destination {
         throw new Error("a recording may be written anew, so it needs a regular file of its own");
       }
       if (!earlier) return openSync(target, "w+");
-      this.swap = { target, draft: `${target}.${process.pid}.tmp` };
+      this.swap = { draft: `${target}.${process.pid}.tmp` };
       process.on("exit", () => this.tidy());
       return openSync(this.swap.draft, "w+", earlier.mode);
     });
@@ -53,16 +53,16 @@ export class Destination {
 
   /** From the first result on, a crash must not leave the earlier file to pass for this run's. */
   moveIntoPlace(): void {
-    const { swap } = this;
+    const { swap, target } = this;
     if (!swap) return;
     // The earlier file may have turned out to be an input, such as a module that is imported late.
     outputTarget(this.path);
     if (swap.backup) return;
     this.guarded(() => {
-      const backup = `${swap.target}.${process.pid}.earlier`;
-      renameSync(swap.target, backup);
+      const backup = `${target}.${process.pid}.earlier`;
+      renameSync(target, backup);
       swap.backup = backup;
-      renameSync(swap.draft, swap.target);
+      renameSync(swap.draft, target);
     });
   }
 
@@ -73,7 +73,7 @@ export class Destination {
 
   private restore(): void {
     if (!this.swap?.backup) return;
-    renameSync(this.swap.backup, this.swap.target);
+    renameSync(this.swap.backup, this.target);
     this.swap = undefined;
   }
 

@@ -1,5 +1,4 @@
 // A protobuf message for people to read, in the short forms that suite files use.
-import { isUtf8 } from "node:buffer";
 import type { DescField, DescMessage, Message } from "@bufbuild/protobuf";
 import { isReflectList, isReflectMessage, type ReflectMessage, reflect } from "@bufbuild/protobuf/reflect";
 import { type Any, AnySchema, anyUnpack } from "@bufbuild/protobuf/wkt";
@@ -7,7 +6,7 @@ import { conformanceRegistry } from "../../contract/registry.js";
 import { type Header, HeaderSchema } from "../../gen/connectrpc/conformance/v1/service_pb.js";
 import type { Json, JsonObject } from "../../recording/json.js";
 import type { Metadata } from "../../recording/observation.js";
-import { metadataOf } from "../../recording/scripted-call.js";
+import { metadataOf, textIn } from "../../recording/scripted-call.js";
 
 export function readableMessage(schema: DescMessage, message: Message): JsonObject {
   return fieldsOf(reflect(schema, message));
@@ -34,9 +33,8 @@ function readableValue(field: DescField, value: unknown): Json {
   }
   if (isReflectMessage(value)) return fieldsOf(value);
   if (value instanceof Uint8Array) {
-    const bytes = Buffer.from(value);
-    const isText = isUtf8(bytes) && !bytes.includes(0);
-    return isText ? { text: bytes.toString() } : { hex: bytes.toString("hex") };
+    const text = textIn(value);
+    return text === undefined ? { hex: value.toHex() } : { text };
   }
   if (field.enum) return field.enum.value[Number(value)]?.localName.toLowerCase() ?? Number(value);
   return typeof value === "bigint" ? String(value) : (value as Json);
