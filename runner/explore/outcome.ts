@@ -3,8 +3,8 @@ import type { RunDescription } from "../recording/header.js";
 import type { Secrets } from "../recording/secrets/secrets.js";
 import type { Report } from "../report/common/report.js";
 import { configLines, skipLines, totalLines } from "../report/common/summary.js";
-import { count, inert, paint, type TextStyle } from "../report/common/text.js";
-import { blocks, causeBlocks, list } from "../report/terminal/terminal.js";
+import { count, inert, type TextStyle } from "../report/common/text.js";
+import { blocks, causeBlocks, list, verdictLine } from "../report/terminal/terminal.js";
 import { startRecording } from "../session/recorded-session.js";
 import { judgeRecordings } from "../session/stored-recordings.js";
 import type { Exploration } from "./search/exploration.js";
@@ -50,7 +50,7 @@ export function explorationText(
   style: TextStyle,
 ): string {
   const { judgement } = report;
-  const { findings, verdicts, green } = judgement;
+  const { findings, verdicts } = judgement;
   const [, findingTotals] = totalLines(judgement);
   const unplayable = counts.unplayable > 0 ? `, and ${counts.unplayable} more that these programs cannot play` : "";
   const kept = counterexamples.map(
@@ -80,7 +80,7 @@ export function explorationText(
       ...configLines(report.header).map(inert),
       `Explored: ${count(counts.tried, "case")} from seed ${seed}${unplayable}; ${count(runCount, "run")} with shrinking`,
       findingTotals,
-      `${green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED")} in ${(report.durationMs / 1000).toFixed(1)} s`,
+      verdictLine(report, style),
     ].join("\n"),
   ]);
 }

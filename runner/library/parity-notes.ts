@@ -1,4 +1,5 @@
 import { excusedLines } from "../report/common/excused.js";
+import { normaliserLines } from "../report/common/summary.js";
 import type { ParityResult } from "./parity-result.js";
 
 /** What a result leaves out, one line each, so that nothing is ignored silently. */
@@ -14,6 +15,6 @@ export function notesOn({ verdicts, attempts, findings, normalisers }: ParityRes
       waived ? [`waived ${differences[0].path}: ${waived.reason}`] : [],
     ),
     ...excusedLines(verdicts).map((line) => `excused as late: ${line}`),
-    ...normalisers.map(({ reason, ...rule }) => `${Object.entries(rule).flat().join(" ")}: ${reason}`),
+    ...normaliserLines({ normalisers }),
   ];
 }

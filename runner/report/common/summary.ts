@@ -108,7 +108,7 @@ export function unobservedLines({ notCompared, withoutJournal, blindSpots }: Jud
 }
 
 /** What the user's normalisers left out. */
-export function normaliserLines({ normalisers }: Judgement): string[] {
+export function normaliserLines({ normalisers }: Pick<Judgement, "normalisers">): string[] {
   return normalisers.map(({ reason, ...rule }) => `${Object.entries(rule).flat().join(" ")}: ${reason}`);
 }
 

@@ -1,15 +1,9 @@
 import type { Verdict } from "../../judge/findings/finding.js";
 
-export interface Tally {
-  passed: number;
-  /** Waived, or listed as known. */
-  known: number;
-  failed: number;
-  errored: number;
-  skipped: number;
-}
+/** `known` is waived, or listed as known. */
+export type Mark = "passed" | "known" | "failed" | "errored" | "skipped";
 
-const COLUMNS: Record<Verdict["outcome"], keyof Tally> = {
+const MARKS: Record<Verdict["outcome"], Mark> = {
   passed: "passed",
   "failed-as-expected": "known",
   failed: "failed",
@@ -18,12 +12,12 @@ const COLUMNS: Record<Verdict["outcome"], keyof Tally> = {
   skipped: "skipped",
 };
 
-export function markOf({ outcome }: Verdict): keyof Tally {
-  return COLUMNS[outcome];
+export function markOf({ outcome }: Verdict): Mark {
+  return MARKS[outcome];
 }
 
-export function tally(verdicts: Verdict[]): Tally {
-  const counts: Tally = { passed: 0, known: 0, failed: 0, errored: 0, skipped: 0 };
+export function tally(verdicts: Verdict[]): Record<Mark, number> {
+  const counts = { passed: 0, known: 0, failed: 0, errored: 0, skipped: 0 };
   for (const verdict of verdicts) counts[markOf(verdict)]++;
   return counts;
 }

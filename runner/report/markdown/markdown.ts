@@ -48,10 +48,7 @@ function* blocksOf(report: Report): Generator<string> {
       ...(findings.length > 0 ? [`## ${title}`] : []),
       ...[...byParticipant]
         .sort(([a], [b]) => a.localeCompare(b, "en"))
-        .flatMap(([participant, own]) => [
-          `### ${escaped(participant)}`,
-          ...own.map((finding) => findingBlock(finding, header)),
-        ]),
+        .flatMap(([name, own]) => [`### ${escaped(name)}`, ...own.map((finding) => findingBlock(finding, header))]),
     ];
   };
   yield `# rpc-parity: ${judgement.green ? "passed" : "failed"}${shardText(header)}`;

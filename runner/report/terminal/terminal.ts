@@ -32,7 +32,7 @@ export function terminalReport(report: Report, style: TextStyle): string {
     list("Not compared", [...unobservedLines(judgement), ...normaliserLines(judgement)], style),
     ...causeBlocks(report, judgement.findings, style),
     ...unexpectedPasses(judgement).map((problem) => problemBlock(problem, style)),
-    totals(report, style),
+    [...configLines(report.header).map(inert), ...totalLines(judgement), verdictLine(report, style)].join("\n"),
   ]);
 }
 
@@ -105,12 +105,7 @@ function waivedList(findings: Finding[], style: TextStyle): string {
   return list("Waived", waived.map(line), style);
 }
 
-function totals(report: Report, style: TextStyle): string {
-  const { judgement, durationMs, header } = report;
+export function verdictLine({ judgement, durationMs, header }: Report, style: TextStyle): string {
   const verdict = judgement.green ? paint(style, "green", "PASSED") : paint(style, "red", "FAILED");
-  return [
-    ...configLines(header).map(inert),
-    ...totalLines(judgement),
-    `${verdict} in ${(durationMs / 1000).toFixed(1)} s${shardText(header)}`,
-  ].join("\n");
+  return `${verdict} in ${(durationMs / 1000).toFixed(1)} s${shardText(header)}`;
 }

@@ -1,4 +1,4 @@
-import type { Mark } from "./model.js";
+import type { Mark } from "../../common/tally.js";
 
 /** The worst comes first. Each has a sign, so that colour is never the only clue. */
 export const MARKS: { mark: Mark; word: string; sign: string }[] = [

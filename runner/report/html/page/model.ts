@@ -1,6 +1,6 @@
 // What `--html` embeds and its page reads. All text is ready to show. Numbers are positions in the lists named.
 
-export type Mark = "passed" | "known" | "failed" | "errored" | "skipped";
+import type { Mark } from "../../common/tally.js";
 
 export interface PageModel {
   green: boolean;
