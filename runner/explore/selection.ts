@@ -13,16 +13,14 @@ import { planRun } from "../plan/runs/run-plan.js";
 import { builtInSuites } from "../plan/suites/built-in-suites.js";
 import type { Suite } from "../plan/suites/suite-file.js";
 import type { RunDescription } from "../recording/header.js";
-import type { Secrets } from "../recording/secrets/secrets.js";
 import type { Waiver } from "../recording/waiver.js";
-import type { PlayOptions } from "../session/play-options.js";
 import { buildRules, type RuleFlags } from "../session/rules.js";
 import type { SelectionFlags } from "../subjects/programs/selection.js";
 import { namesAnyProgram, selectPrograms } from "../subjects/programs/selection.js";
 import { checkTransports, selectTransports } from "../subjects/selection.js";
 import { callGenerator } from "./calls/generator.js";
 import { isAboutOrdinaryCalls } from "./calls/waivers.js";
-import type { CaseGenerator } from "./drafts/generator.js";
+import type { CaseGenerator, GeneratorOptions } from "./drafts/generator.js";
 
 export interface ExploreSelectionFlags extends SelectionFlags, RuleFlags {
   mode?: string;
@@ -39,12 +37,6 @@ export interface Selection extends Pick<RunDescription, "rules" | "waiverFile" |
 interface Explored extends Pick<Selection, "generator" | "programs"> {
   /** False for a waiver that is about something else. */
   mayApply(waiver: Waiver): boolean;
-}
-
-export interface GeneratorOptions {
-  suiteName: string;
-  options: PlayOptions;
-  secrets: Secrets;
 }
 
 export async function selectForExploring(
@@ -132,7 +124,7 @@ async function selectForService(
   const service = serviceNamed(project, flags.service);
   const transports = selectTransports(project, flags);
   if (flags.transport.length > 0) checkTransports(project, flags, transports?.names ?? [], [await service.outline()]);
-  const generator = await serviceGenerator(service, flags.method, { ...given, transports });
+  const generator = await serviceGenerator(service, flags.method, transports, given);
   const ownsCase = (pattern: string): boolean => pattern.startsWith(`${service.name}/`) || pattern.startsWith("*");
   return { generator, programs: [], mayApply: (waiver) => waiver.case.some(ownsCase) };
 }

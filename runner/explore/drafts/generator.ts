@@ -1,7 +1,15 @@
 import type { Arbitrary } from "fast-check";
 import type { YamlFile } from "../../input/yaml/yaml-file.js";
 import type { JsonObject } from "../../recording/json.js";
+import type { Secrets } from "../../recording/secrets/secrets.js";
+import type { PlayOptions } from "../../session/play-options.js";
 import type { Sink, Subject } from "../../session/subject.js";
+
+export interface GeneratorOptions {
+  suiteName: string;
+  options: PlayOptions;
+  secrets: Secrets;
+}
 
 /**
  * Makes up cases for what is explored: programs, or a user's service.

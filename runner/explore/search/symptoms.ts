@@ -5,6 +5,7 @@ import type { JudgedRun } from "../../judge/findings/deviation.js";
 import type { Json } from "../../recording/json.js";
 import { canonical } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
+import type { Waiver } from "../../recording/waiver.js";
 
 /** One thing that is wrong with one run. */
 export interface Symptom {
@@ -46,7 +47,7 @@ export function isAmong(symptom: Symptom, symptoms: Symptom[]): boolean {
 }
 
 /** Whatever else differs in a run whose ending is waived goes with that. */
-export function waiverOfEnding({ deviations }: JudgedRun): JudgedRun["deviations"][number]["waiver"] {
+export function waiverOfEnding({ deviations }: JudgedRun): Waiver | undefined {
   return deviations.find(({ path, waiver }) => waiver && isStatusPath(path))?.waiver;
 }
 

@@ -6,15 +6,13 @@ import { didYouMean } from "../../input/suggest.js";
 import type { Project } from "../../plan/config/project-config.js";
 import type { TransportChoice } from "../../plan/runs/accounting.js";
 import type { JsonObject } from "../../recording/json.js";
-import type { Secrets } from "../../recording/secrets/secrets.js";
-import type { PlayOptions } from "../../session/play-options.js";
 import type { Subject } from "../../session/subject.js";
 import { planService, servicesOf } from "../../subjects/service/project-services.js";
 import { methodNamed } from "../../subjects/service/scenarios/step-reader.js";
 import { ScenarioSuite } from "../../subjects/service/scenarios/suite-file.js";
 import type { ConfiguredService } from "../../subjects/service/service.js";
 import { serviceSubject } from "../../subjects/service/subject.js";
-import type { CaseGenerator } from "../drafts/generator.js";
+import type { CaseGenerator, GeneratorOptions } from "../drafts/generator.js";
 import { few, sometimes } from "../drafts/values.js";
 import { messageGenerator, type ValueGenerator } from "./messages.js";
 
@@ -23,13 +21,6 @@ type ServiceDraft = Record<string, StepDraft>;
 
 interface StepDraft {
   messages?: Record<string, unknown>[];
-}
-
-export interface ServiceGeneratorOptions {
-  suiteName: string;
-  transports: TransportChoice | undefined;
-  options: PlayOptions;
-  secrets: Secrets;
 }
 
 /** A round of cases has to stay inside the limits of a suite file. */
@@ -50,7 +41,8 @@ export function serviceNamed(project: Project, wanted: string | undefined): Conf
 export async function serviceGenerator(
   service: ConfiguredService,
   methodNames: string[],
-  { suiteName, transports, options, secrets }: ServiceGeneratorOptions,
+  transports: TransportChoice | undefined,
+  { suiteName, options, secrets }: GeneratorOptions,
 ): Promise<CaseGenerator<ServiceDraft>> {
   const { registry } = await service.schema();
   const methods = methodNames.map((name) => methodNamed(name, registry, (text) => new InputError(`--method: ${text}`)));

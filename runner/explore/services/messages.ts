@@ -101,9 +101,7 @@ function fieldGenerator(field: DescField, depth: number): ValueGenerator | undef
   const most = depth === 0 ? 33 : 3;
   if (!value || (field.fieldKind !== "list" && field.fieldKind !== "map")) return value;
   if (field.fieldKind === "list") {
-    return { drafts: few(value.drafts, most), write: (items) => items.map(value.write) } satisfies ValueGenerator<
-      unknown[]
-    >;
+    return { drafts: few(value.drafts, most), write: (items: unknown[]) => items.map(value.write) };
   }
   const key = scalarGenerator(field.mapKey);
   const keyText = (draft: unknown): string =>
