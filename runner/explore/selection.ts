@@ -15,8 +15,7 @@ import type { Suite } from "../plan/suites/suite-file.js";
 import type { RunDescription } from "../recording/header.js";
 import type { Waiver } from "../recording/waiver.js";
 import { buildRules, type RuleFlags } from "../session/rules.js";
-import type { SelectionFlags } from "../subjects/programs/selection.js";
-import { namesAnyProgram, selectPrograms } from "../subjects/programs/selection.js";
+import { namesAnyProgram, type SelectionFlags, selectPrograms } from "../subjects/programs/selection.js";
 import { checkTransports, selectTransports } from "../subjects/selection.js";
 import { callGenerator } from "./calls/generator.js";
 import { isAboutOrdinaryCalls } from "./calls/waivers.js";
@@ -29,7 +28,7 @@ export interface ExploreSelectionFlags extends SelectionFlags, RuleFlags {
   method: string[];
 }
 
-export interface Selection extends Pick<RunDescription, "rules" | "waiverFile" | "config"> {
+interface Selection extends Pick<RunDescription, "rules" | "waiverFile" | "config"> {
   generator: CaseGenerator<object>;
   programs: Implementation[];
 }

@@ -6,8 +6,7 @@ import { type CaseJudgement, judgeCase } from "./case-judge.js";
 import type { Judgement, Verdict } from "./findings/finding.js";
 import { FindingCollector } from "./findings/grouping.js";
 import { verdictsOf } from "./verdicts.js";
-import type { CaseWaivers } from "./waivers/waivers.js";
-import { WaiverTracker } from "./waivers/waivers.js";
+import { type CaseWaivers, WaiverTracker } from "./waivers/waivers.js";
 
 export class Judge {
   private readonly waivers: WaiverTracker;

@@ -1,8 +1,7 @@
 // Judges one run by itself: which of its attempts count, and what rules they break.
 
 import type { Rules } from "../recording/header.js";
-import type { Json } from "../recording/json.js";
-import { canonical, differingPaths, pathText, valueAt } from "../recording/json.js";
+import { canonical, differingPaths, type Json, pathText, valueAt } from "../recording/json.js";
 import type { Attempt, CaseRecord, Outcome, Pace, RunRecord } from "../recording/records.js";
 import { mismatchesOf } from "./conformance/conformance.js";
 import { abbreviate, toDifference } from "./findings/abbreviate.js";

@@ -6,7 +6,7 @@ import type { JudgedRun } from "../judge/findings/deviation.js";
 import { mayBeLate } from "../judge/lateness.js";
 import type { Pace, RunRecord } from "../recording/records.js";
 
-export interface Repeat {
+interface Repeat {
   run: RunRecord;
   pace: Pace;
 }

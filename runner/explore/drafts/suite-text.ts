@@ -1,7 +1,6 @@
 // Writes a suite as YAML that a person can read and edit.
 
-import type { Json, JsonObject } from "../../recording/json.js";
-import { isObject } from "../../recording/json.js";
+import { isObject, type Json, type JsonObject } from "../../recording/json.js";
 import { literal } from "../../report/common/text.js";
 import { scalar } from "../../report/common/waiver-text.js";
 

@@ -1,7 +1,6 @@
 // Drafts as plain trees: the ones that are one step simpler, and whether one subsumes another.
 
-import type { Json, JsonObject } from "../../recording/json.js";
-import { isObject } from "../../recording/json.js";
+import { isObject, type Json, type JsonObject } from "../../recording/json.js";
 import { roundNumbers } from "./values.js";
 
 /** Up to here a number shrinks to any other. Above, it keeps to round ones, which stay clear of the very edge. */

@@ -2,8 +2,7 @@
 import type { CaseJudgement } from "../../judge/case-judge.js";
 import { isStatusPath } from "../../judge/findings/causes.js";
 import { accepts, CaseWaivers } from "../../judge/waivers/waivers.js";
-import type { Json } from "../../recording/json.js";
-import { isObject } from "../../recording/json.js";
+import { isObject, type Json } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
 import type { Waiver } from "../../recording/waiver.js";
 import { kindOfValue, waiverOfEnding } from "./symptoms.js";

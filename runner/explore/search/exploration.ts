@@ -1,5 +1,5 @@
 // Tries generated cases round by round, and shrinks a case for each symptom that nothing found so far explains.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { sample, unbiased } from "fast-check";
 import { within } from "../../process/wait.js";
 import type { JsonObject } from "../../recording/json.js";
@@ -9,13 +9,13 @@ import { Shrinker } from "./shrinker.js";
 import { ERRORED, isAmong, keyOf, type Symptom } from "./symptoms.js";
 import type { Trial, TrialRunner } from "./trials.js";
 
-export interface Bounds {
+interface Bounds {
   seed: number;
   cases: number;
   durationMs: number;
 }
 
-export interface Counterexample {
+interface Counterexample {
   trial: Trial;
   isMinimal: boolean;
 }
@@ -176,7 +176,7 @@ export async function draftAt<Draft extends object>(
   seed: number,
   index: number,
 ): Promise<JsonObject> {
-  const own = createHash("sha256").update(`${seed} ${index}`).digest().readInt32BE();
+  const own = hash("sha256", `${seed} ${index}`, "buffer").readInt32BE();
   const playable = generator.drafts.filter((draft) => generator.isPlayable(draft));
   const [draft] = await sample(playable, { seed: own, numRuns: 1, plugins: [unbiased()] });
   return withoutUndefined(draft ?? generator.plainest);

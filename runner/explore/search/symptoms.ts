@@ -2,8 +2,7 @@
 import type { CaseJudgement } from "../../judge/case-judge.js";
 import { isStatusPath } from "../../judge/findings/causes.js";
 import type { JudgedRun } from "../../judge/findings/deviation.js";
-import type { Json } from "../../recording/json.js";
-import { canonical } from "../../recording/json.js";
+import { canonical, type Json } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
 import type { Waiver } from "../../recording/waiver.js";
 

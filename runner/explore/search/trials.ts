@@ -1,6 +1,6 @@
 // Tries drafts: writes them as a suite, which is then planned, played and judged as a user's file would be.
 
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { YamlFile } from "../../input/yaml/yaml-file.js";
 import type { CaseJudgement } from "../../judge/case-judge.js";
 import { Judge } from "../../judge/judge.js";
@@ -68,7 +68,7 @@ export class TrialRunner<Draft extends object> {
   /** Named by its content, so that one case has one name however it was arrived at. */
   entryOf(draft: JsonObject): JsonObject {
     const entry = this.generator.entryOf(draft as Draft);
-    const digest = createHash("sha256").update(JSON.stringify(entry)).digest("hex").slice(0, NAME_DIGITS);
+    const digest = hash("sha256", JSON.stringify(entry)).slice(0, NAME_DIGITS);
     return { ...entry, name: `${entry.name}-${digest}` };
   }
 

@@ -13,7 +13,7 @@ export interface Renaming {
   after: string;
 }
 
-export interface Contents {
+interface Contents {
   /** Where each case stands, by name. */
   cases: Map<string, number>;
   names: Record<NamedKey, Set<string>>;

@@ -1,7 +1,6 @@
 // How one run differs from its counterpart in another recording.
 
-import type { Json } from "../../recording/json.js";
-import { canonical, differingPaths, overlaps, pathText, valueAt } from "../../recording/json.js";
+import { canonical, differingPaths, type Json, overlaps, pathText, valueAt } from "../../recording/json.js";
 import type { Observation } from "../../recording/observation.js";
 import type { CaseRecord, RunRecord } from "../../recording/records.js";
 import { SECRET_LABEL, SecretLabels } from "../../recording/secrets/secret-labels.js";

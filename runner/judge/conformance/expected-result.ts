@@ -1,8 +1,7 @@
 // Compares what the client saw with what the case expects.
 
 import type { Rules } from "../../recording/header.js";
-import type { Json } from "../../recording/json.js";
-import { differingPaths, type Path, pathText, valueAt } from "../../recording/json.js";
+import { differingPaths, type Json, type Path, pathText, valueAt } from "../../recording/json.js";
 import {
   type Call,
   type CallError,

@@ -1,6 +1,5 @@
-import { createHash } from "node:crypto";
-import type { Json } from "../../recording/json.js";
-import { canonical, UNOBSERVED } from "../../recording/json.js";
+import { hash } from "node:crypto";
+import { canonical, type Json, UNOBSERVED } from "../../recording/json.js";
 import type { Difference } from "./finding.js";
 
 const LONGEST_SHOWN = 300;
@@ -17,7 +16,7 @@ export function abbreviate(value: Json): Json {
     const hidden = JSON.stringify(UNOBSERVED);
     return text.includes(hidden) ? JSON.parse(text.replaceAll(hidden, '"(not observed)"')) : value;
   }
-  const digest = createHash("sha256").update(text).digest("hex").slice(0, 12);
+  const digest = hash("sha256", text).slice(0, 12);
   const start = [...text.slice(0, 2 * EXCERPT)].slice(0, EXCERPT).join("");
   return `${start}... (${text.length} characters, sha256 ${digest})`;
 }

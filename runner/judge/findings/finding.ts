@@ -81,7 +81,7 @@ export interface Verdict {
 }
 
 /** A fault of a program or of the set-up, which kept `runCount` runs from being observed. */
-export interface Problem {
+interface Problem {
   message: string;
   runCount: number;
 }

@@ -1,7 +1,6 @@
 // Merges causes from different cases into findings, so that one fault is read once.
 
-import type { Json } from "../../recording/json.js";
-import { canonical } from "../../recording/json.js";
+import { canonical, type Json } from "../../recording/json.js";
 import type { CaseRecord, Coordinates } from "../../recording/records.js";
 import { selects, type Waiver, type WaiverEntry, type Where } from "../../recording/waiver.js";
 import { abbreviate } from "./abbreviate.js";

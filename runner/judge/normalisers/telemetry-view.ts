@@ -1,5 +1,4 @@
-import type { Json, JsonObject } from "../../recording/json.js";
-import { canonical, UNOBSERVED } from "../../recording/json.js";
+import { canonical, type Json, type JsonObject, UNOBSERVED } from "../../recording/json.js";
 import type { UserNormaliser } from "../../recording/records.js";
 import { type Metric, netChange, type Span, type Telemetry } from "../../recording/telemetry.js";
 import { comparableAttributes } from "./transport-attributes.js";

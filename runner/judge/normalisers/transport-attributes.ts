@@ -1,7 +1,6 @@
 // What OpenTelemetry's instrumentations say differently about one call because of its transport.
 import { CODE_NAMES } from "../../contract/codes.js";
-import type { Json, JsonObject } from "../../recording/json.js";
-import { canonical } from "../../recording/json.js";
+import { canonical, type Json, type JsonObject } from "../../recording/json.js";
 import { PROTOCOL_HEADERS, words } from "./transport-owned.js";
 
 /** Attributes and labels that describe the transport, under their present and former names. */

@@ -5,8 +5,7 @@ import { parseChecked } from "../../input/yaml/checked-yaml.js";
 import { verbatim } from "../../input/yaml/verbatim.js";
 import { readYamlFile } from "../../input/yaml/yaml-file.js";
 import { isNull } from "../../input/yaml/yaml-node.js";
-import type { Json } from "../../recording/json.js";
-import { isObject } from "../../recording/json.js";
+import { isObject, type Json } from "../../recording/json.js";
 import { COORDINATE_KEYS, type Waiver } from "../../recording/waiver.js";
 
 function oneOrMany<Schema extends z.ZodType>(item: Schema): z.ZodType<z.output<Schema>[]> {
@@ -28,7 +27,7 @@ function hasValidPatterns(accepted: Json): boolean {
 const values = z.record(z.string(), z.any().refine(hasValidPatterns, "`matches` is not a regular expression"));
 const where = z.strictObject(Object.fromEntries(COORDINATE_KEYS.map((key) => [key, oneOrMany(z.string()).optional()])));
 
-export const waiverSchema = z.strictObject({
+const waiverSchema = z.strictObject({
   reason: z.string().trim().min(1, "say why the difference is acceptable").describe("Why this is acceptable."),
   case: oneOrMany(z.string().min(1)).describe("Case names. `*` stands for one segment, `**` for any number."),
   where: oneOrMany(where).default([{}]).describe("The runs that it covers. Left out, it covers them all."),

@@ -2,8 +2,7 @@
 import { compilePattern } from "../../input/pattern.js";
 import { didYouMean } from "../../input/suggest.js";
 import type { Rules } from "../../recording/header.js";
-import type { Json } from "../../recording/json.js";
-import { canonical, isObject } from "../../recording/json.js";
+import { canonical, isObject, type Json } from "../../recording/json.js";
 import type { CaseRecord, Coordinates, PlannedCase } from "../../recording/records.js";
 import { COORDINATE_KEYS, type Waiver, type Where } from "../../recording/waiver.js";
 import type { Deviation, JudgedRun } from "../findings/deviation.js";

@@ -5,7 +5,7 @@ import type { Difference, Finding } from "../../judge/findings/finding.js";
 import { clipped, count, indented, inert, PLAIN, paint, type TextStyle, valueText, whereText } from "./text.js";
 import { waiverText } from "./waiver-text.js";
 
-export interface FindingTextOptions {
+interface FindingTextOptions {
   style?: TextStyle;
   /** A command that shows the finding again. */
   repeat?: string;

@@ -1,5 +1,5 @@
 // `--html`: one file that holds the page's code, its style and the run. No text of the run is ever part of its markup.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -11,7 +11,7 @@ import { pageModel } from "./page-data.js";
 export function* htmlReport(report: Report): Generator<string> {
   const built = (name: string): string => readFileSync(join(packageRoot, "dist", "report-page", name), "utf8");
   const [script, style] = [built("main.js"), built("style.css")];
-  const allowed = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const allowed = (text: string): string => `'sha256-${hash("sha256", text, "base64")}'`;
   const policy = [
     "default-src 'none'",
     `script-src ${allowed(script)}`,

@@ -1,5 +1,5 @@
 // Turns a report into the page's model. Runs share coordinates and results, so each costs two numbers.
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { type Finding, failsTheRun, type Verdict } from "../../judge/findings/finding.js";
 import type { Header } from "../../recording/header.js";
 import { isObject } from "../../recording/json.js";
@@ -130,7 +130,7 @@ function findingCause(finding: Finding, header: Header, attribution: Attribution
 }
 
 function digest(parts: unknown[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 8);
+  return hash("sha256", JSON.stringify(parts)).slice(0, 8);
 }
 
 function withDistinctIds(causes: PageCause[]): PageCause[] {
