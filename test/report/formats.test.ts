@@ -7,7 +7,7 @@ import { repeatCommand } from "../../runner/report/common/repeat-command.js";
 import { inert } from "../../runner/report/common/text.js";
 import { junitReport } from "../../runner/report/junit.js";
 import { markdownReport, SUMMARY_BYTES } from "../../runner/report/markdown/markdown.js";
-import { plain } from "../../runner/report/markdown/markdown-text.js";
+import { escaped } from "../../runner/report/markdown/markdown-text.js";
 import { shownText, workflowCommands, xmlElements } from "./readers.js";
 import { largeReport, type Made, madeReport } from "./reports.js";
 
@@ -63,7 +63,7 @@ describe("the scorecard", () => {
     const property = fc.property(awkward(units), (text) => {
       fc.pre(text.trim() !== "");
       const [, inner = "<"] =
-        /^<ul>\n<li>(.*)<\/li>\n<\/ul>\n$/.exec(marked.parse(`- ${plain(text)}`, { async: false })) ?? [];
+        /^<ul>\n<li>(.*)<\/li>\n<\/ul>\n$/.exec(marked.parse(`- ${escaped(text)}`, { async: false })) ?? [];
       expect(inner).not.toContain("<");
       expect(shownText(inner)).toBe(inert(text.trim()));
     });
