@@ -28,3 +28,4 @@ export const CLIENT_CERT_NAME = "Conformance Client";
 
 /** The longest delay that a timer takes. A longer one would fire at once. */
 export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
+export const MAX_PORT = 65_535;

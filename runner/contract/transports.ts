@@ -1,3 +1,4 @@
+// The names by which users choose transports, codecs and compressions.
 export const IN_PROCESS = "in-process";
 
 /** In the order in which reports list them. */
@@ -7,3 +8,7 @@ export const TRANSPORTS = [IN_PROCESS, "connect-h1", "connect-h2", "grpc-h2", "g
 export function protocolOf(transport: string): string {
   return transport.replace(/-h\d$/, "");
 }
+
+/** In the order of their enum numbers, from 1. */
+export const CODEC_NAMES = ["proto", "json"] as const;
+export const COMPRESSION_NAMES = ["identity", "gzip", "br", "zstd", "deflate", "snappy"] as const;

@@ -1,5 +1,4 @@
 // One check of a program against the stdio contract, in one role and on one transport.
-
 import type { PlannedCall } from "../plan/runs/planned-call.js";
 import type { Launch } from "../process/child.js";
 import { ContractFault } from "./contract-fault.js";

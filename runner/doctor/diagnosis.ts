@@ -1,9 +1,7 @@
 // Finds the role and the transport in which a program gets furthest.
-
 import { InputError } from "../input/input-error.js";
-import type { Implementation, Role } from "../plan/implementations/implementation.js";
+import type { Role } from "../plan/implementations/implementation.js";
 import type { CallPlan } from "../plan/runs/planned-call.js";
-import type { Launch } from "../process/child.js";
 import { prepareLaunch } from "../process/launch.js";
 import type { Report } from "../report/common/report.js";
 import { runRecordedSession } from "../session/recorded-session.js";
@@ -42,21 +40,14 @@ async function checkContract(role: Role, { calls }: CallPlan, limitMs: number): 
   const [call] = calls.values();
   if (!call) throw new RangeError("the plan has no call");
   const program = { label: "it", command: call[role].command };
-  const reference = await launchOf(role === "server" ? call.client : call.server);
+  const partner = role === "server" ? call.client : call.server;
+  const reference = await prepareLaunch(partner, partner.role, () => {});
+  if (typeof reference === "string") throw new InputError(reference);
   return new ContractCheck(program, reference, call, limitMs).run(role === "server" ? checkServer : checkClient);
 }
 
-async function launchOf(implementation: Implementation): Promise<Launch> {
-  const launch = await prepareLaunch(implementation, implementation.role, () => {});
-  if (typeof launch === "string") throw new InputError(launch);
-  return launch;
-}
-
 async function runPlan(plan: CallPlan): Promise<Report> {
-  const description = {
-    invocation: { before: [], after: [] },
-    programs: [],
-    rules: await buildRules({ compat: true }),
-  };
+  const rules = await buildRules({ compat: true });
+  const description = { invocation: { before: [], after: [] }, programs: [], rules };
   return runRecordedSession([new ProgramsSubject(plan, { clientProcesses: 1 })], description);
 }

@@ -1,7 +1,7 @@
 // A program that is being checked. Its output is kept byte for byte, to tell how its framing is wrong.
 import { FrameDecoder, FrameError } from "../contract/frames.js";
 import { Child, type Exit, type Launch } from "../process/child.js";
-import { within } from "../process/wait.js";
+import { Changes, within } from "../process/wait.js";
 import { MIB } from "../subjects/programs/processes/program.js";
 import { ContractFault } from "./contract-fault.js";
 
@@ -17,7 +17,7 @@ export class Probe {
   frameError: string | undefined;
   exit: Exit | undefined;
   private readonly chunks: Buffer[] = [];
-  private wake: (() => void) | undefined;
+  private readonly changes = new Changes();
 
   constructor(launch: Launch) {
     this.child = new Child(launch);
@@ -28,7 +28,7 @@ export class Probe {
     });
     void this.child.exited.then((exit) => {
       this.exit = exit;
-      this.wake?.();
+      this.changes.notify();
     });
   }
 
@@ -43,12 +43,7 @@ export class Probe {
 
   /** Waits until it has written a frame, or never will. */
   async settle(limitMs: number): Promise<void> {
-    const { promise: settled, resolve } = Promise.withResolvers<void>();
-    this.wake = () => {
-      if (this.frames.length > 0 || this.frameError || this.exit) resolve();
-    };
-    this.wake();
-    await within(limitMs, settled);
+    await this.changes.until(() => Boolean(this.frames.length > 0 || this.frameError || this.exit), limitMs);
     if (this.frameError || this.frames[0]?.length === 0) await within(REST_MS, this.child.exited);
   }
 
@@ -60,6 +55,6 @@ export class Probe {
       if (!(error instanceof FrameError)) throw error;
       this.frameError = error.message;
     }
-    this.wake?.();
+    this.changes.notify();
   }
 }

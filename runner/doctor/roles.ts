@@ -1,6 +1,7 @@
 // The steps of the contract, for each role.
 import { toBinary } from "@bufbuild/protobuf";
 import { codeName } from "../contract/codes.js";
+import { MAX_PORT } from "../contract/constants.js";
 import { encodeFrame } from "../contract/frames.js";
 import {
   type ClientCompatResponse,
@@ -19,7 +20,6 @@ import type { ContractCheck } from "./contract-check.js";
 import { decoded, firstAnswer, KEEP_SERVING } from "./first-answer.js";
 import type { Probe } from "./probe.js";
 
-const MAX_PORT = 65_535;
 /** Long enough for a server that stops at the end of its stdin to do so. */
 const LINGER_MS = 300;
 

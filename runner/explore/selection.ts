@@ -1,5 +1,4 @@
 // From the flags of `explore` to what is explored: the programs of `run`, one of the `--mode` form, or a service.
-
 import { InputError } from "../input/input-error.js";
 import { peerPermutations } from "../peer/permutations.js";
 import { planPeer } from "../peer/plan.js";
@@ -21,7 +20,7 @@ import { callGenerator } from "./calls/generator.js";
 import { isAboutOrdinaryCalls } from "./calls/waivers.js";
 import type { CaseGenerator, GeneratorOptions } from "./drafts/generator.js";
 
-export interface ExploreSelectionFlags extends SelectionFlags, RuleFlags {
+export interface ExploreChoice extends SelectionFlags, RuleFlags {
   mode?: string;
   conf?: string;
   service?: string;
@@ -40,7 +39,7 @@ interface Explored extends Pick<Selection, "generator" | "programs"> {
 
 export async function selectForExploring(
   command: string[],
-  flags: ExploreSelectionFlags,
+  flags: ExploreChoice,
   given: GeneratorOptions,
 ): Promise<Selection> {
   if (flags.mode !== undefined) {
@@ -56,26 +55,19 @@ export async function selectForExploring(
   if (aboutService && (flags.all || flags.matrix || namesAnyProgram(flags))) {
     throw new InputError("--service and --method explore a service, so leave out the flags that select programs");
   }
-  const { generator, programs, mayApply } = await (aboutService ? selectForService : selectForPrograms)(
-    project,
-    flags,
-    given,
-  );
+  const select = aboutService ? selectForService : selectForPrograms;
+  const { generator, programs, mayApply } = await select(project, flags, given);
   const rules = await buildRules({ ...flags, projectWaivers: project.projectWaivers, programs });
   rules.waivers = rules.waivers.filter(mayApply);
   return { generator, programs, rules, waiverFile: flags.waivers || project.waiverFile, config: project.configFile };
 }
 
-function refuse(flags: ExploreSelectionFlags, names: readonly (keyof ExploreSelectionFlags)[], why: string): void {
+function refuse(flags: ExploreChoice, names: readonly (keyof ExploreChoice)[], why: string): void {
   const given = names.find((name) => [flags[name] ?? []].flat().length > 0);
   if (given) throw new InputError(`--${given} ${why}`);
 }
 
-function selectForPrograms(
-  project: Project,
-  flags: ExploreSelectionFlags,
-  { suiteName, options }: GeneratorOptions,
-): Explored {
+function selectForPrograms(project: Project, flags: ExploreChoice, given: GeneratorOptions): Explored {
   const { clients, servers, services } = project.config;
   const hasServices = Object.keys(services).length > 0;
   if (hasServices && !clients && !servers && !flags.all && !namesAnyProgram(flags)) {
@@ -86,18 +78,10 @@ function selectForPrograms(
   const { options: planning, programs } = selectPrograms(project, flags);
   const plan = (suite: Suite): CallPlan =>
     planRun({ ...planning, suites: [{ suite, builtIn: false }], transports, filter: new RunFilter() });
-  return {
-    generator: callGenerator(suiteName, plan, options),
-    programs,
-    mayApply: isAboutOrdinaryCalls(builtInSuites()),
-  };
+  return { generator: callGenerator(plan, given), programs, mayApply: isAboutOrdinaryCalls(builtInSuites()) };
 }
 
-async function selectForCommand(
-  command: string[],
-  flags: ExploreSelectionFlags,
-  { suiteName, options }: GeneratorOptions,
-): Promise<Selection> {
+async function selectForCommand(command: string[], flags: ExploreChoice, given: GeneratorOptions): Promise<Selection> {
   const featureFile = flags.conf ?? flags.config;
   const typed = peerPrograms(flags.mode, featureFile, command, flags);
   const streamTypes = new Set<number | undefined>(typed.settings.map(({ streamType }) => streamType));
@@ -107,18 +91,14 @@ async function selectForCommand(
     return planPeer({ ...typed, permutations, filter: new RunFilter() });
   };
   return {
-    generator: callGenerator(suiteName, plan, options),
+    generator: callGenerator(plan, given),
     programs: Object.values(typed.pair),
     rules: await buildRules(flags),
     config: featureFile ?? null,
   };
 }
 
-async function selectForService(
-  project: Project,
-  flags: ExploreSelectionFlags,
-  given: GeneratorOptions,
-): Promise<Explored> {
+async function selectForService(project: Project, flags: ExploreChoice, given: GeneratorOptions): Promise<Explored> {
   const { serviceNamed, serviceGenerator } = await import("./services/generator.js");
   const service = serviceNamed(project, flags.service);
   const transports = selectTransports(project, flags);

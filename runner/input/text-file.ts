@@ -1,6 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { InputError } from "./input-error.js";
-import { causeOf } from "./system-error.js";
+import { causeOf, InputError } from "./input-error.js";
 import { noteInput } from "./used-files.js";
 
 /** Reads UTF-8 text of at most `maxMiB`, without its byte order mark and with every line ending as `\n`. */

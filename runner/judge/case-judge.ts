@@ -1,5 +1,4 @@
 // Judges the runs of one case.
-
 import type { Rules } from "../recording/header.js";
 import { canonical } from "../recording/json.js";
 import type { CaseRecord, Outcome, RecordedCase, RunRecord } from "../recording/records.js";

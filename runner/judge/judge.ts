@@ -1,5 +1,4 @@
 // The one judge behind every command and the library. It takes a case at a time and keeps only conclusions.
-
 import type { Rules } from "../recording/header.js";
 import type { BlindSpot, CaseRecord, RecordedCase, UserNormaliser } from "../recording/records.js";
 import { type CaseJudgement, judgeCase } from "./case-judge.js";

@@ -1,5 +1,4 @@
 // Judges one run by itself: which of its attempts count, and what rules they break.
-
 import type { Rules } from "../recording/header.js";
 import { canonical, differingPaths, type Json, pathText, valueAt } from "../recording/json.js";
 import type { Attempt, CaseRecord, Outcome, Pace, RunRecord } from "../recording/records.js";

@@ -1,5 +1,4 @@
 // Gives each planned run of a judged case its one verdict.
-
 import { overlaps } from "../recording/json.js";
 import type { RunRecord } from "../recording/records.js";
 import type { CaseJudgement } from "./case-judge.js";

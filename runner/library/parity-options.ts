@@ -17,7 +17,7 @@ export interface ParityOptions<Context = unknown> extends Partial<Service> {
   transports?: readonly BuiltInTransportName[] | Readonly<Record<string, TransportFactory<Context>>>;
   /** Also compare OpenTelemetry spans and metrics. */
   telemetry?: boolean;
-  /** Masks and other carve-outs, each with its reason. */
+  /** Masks and other normalisers, each with its reason. */
   normalisers?: UserNormaliser[];
   /** Headers to compare although they usually belong to the transport, such as `vary`, `host` and those of CORS. */
   compareHeaders?: readonly string[];

@@ -1,8 +1,8 @@
 // `rpc-parity/testing`: parity tests for node:test.
 import { test } from "node:test";
 import { assertParity } from "./check-parity.js";
-import { notesOn } from "./parity-notes.js";
 import type { ParityOptions } from "./parity-options.js";
+import { notesOn } from "./parity-result.js";
 
 export * from "./parity.js";
 

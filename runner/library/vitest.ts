@@ -1,8 +1,8 @@
 // `rpc-parity/vitest`: parity tests for Vitest.
 import { test } from "vitest";
 import { assertParity } from "./check-parity.js";
-import { notesOn } from "./parity-notes.js";
 import type { ParityOptions } from "./parity-options.js";
+import { notesOn } from "./parity-result.js";
 
 export * from "./parity.js";
 

@@ -1,13 +1,11 @@
 // connectconformance's command line.
-
 import type { Command } from "commander";
+import { MAX_PORT } from "../contract/constants.js";
 import { integer, lowerCase, repeatable } from "../input/flag-values.js";
 import { InputError } from "../input/input-error.js";
 import type { FilterFlags } from "../plan/runs/filter.js";
 import type { ServerUrlFlags } from "../subjects/programs/server-url.js";
 import type { Mode } from "./permutations.js";
-
-const MAX_PORT = 65_535;
 
 export interface PeerFlags extends FilterFlags, ServerUrlFlags {
   testFile: string[];

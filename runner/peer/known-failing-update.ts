@@ -7,7 +7,7 @@ import type { Judgement, Verdict } from "../judge/findings/finding.js";
 import { count, inert } from "../report/common/text.js";
 import type { PeerFlags } from "./flags.js";
 import { updatedList } from "./known-failing.js";
-import { peerPlan } from "./planning.js";
+import { planFromFlags } from "./plan.js";
 import type { PeerPrograms } from "./programs.js";
 
 export class KnownFailingUpdate {
@@ -30,7 +30,7 @@ export class KnownFailingUpdate {
   /** The new lines of the list, what to tell the user, and whether the run would have been green with that list. */
   after(programs: PeerPrograms, judgement: Judgement): { lines: string[]; message: string; green: boolean } {
     const { verdicts, totals, problems } = judgement;
-    const whole = peerPlan(programs, { ...this.flags, run: [], skip: [] }).plan;
+    const whole = planFromFlags(programs, { ...this.flags, run: [], skip: [] }).plan;
     const calls = [...whole.calls.values()];
     const elsewhere = new Set(calls.filter(({ run }) => run.known).map(({ run }) => run.name));
     const byName = new Map(verdicts.map((verdict) => [verdict.name, verdict]));

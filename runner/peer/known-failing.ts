@@ -3,13 +3,13 @@ import { PatternSet } from "../input/pattern.js";
 import { isPatternLine } from "../input/pattern-file.js";
 
 /** A run's full name, which has its axes between these two parts. */
-export interface NamedRun {
+interface NamedRun {
   name: string;
   suite: string;
   testName: string;
 }
 
-export interface ListUpdate {
+interface ListUpdate {
   /** Every run that a pattern is matched against, whether or not it took place. */
   runs: NamedRun[];
   /** Whether a run belongs on the list, given whether it is there now. */

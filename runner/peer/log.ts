@@ -1,8 +1,10 @@
+// What `-v` and `--vv` print, in connectconformance's words.
+import { HTTPVersionSchema, ProtocolSchema } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { PatternSet } from "../input/pattern.js";
 import type { PlayOptions } from "../session/play-options.js";
 import type { PeerFlags } from "./flags.js";
 import type { Permutation } from "./permutations.js";
-import type { PeerPlanning } from "./planning.js";
+import type { PeerPlanning } from "./plan.js";
 import type { PeerPrograms } from "./programs.js";
 
 const TLS_WORDS = { off: "false", on: "true", mutual: "true (with client certs)" };
@@ -36,12 +38,14 @@ export function runLog({ mode }: PeerPrograms, { vv }: PeerFlags, say: Say): Pla
   const started = new Map<boolean, number>();
   const side = mode === "both" ? "" : `reference-${mode === "client" ? "server" : "client"}`;
   return {
-    server: ({ runCount, standIn, httpVersion, protocol, tls }) => {
+    server: (calls) => {
+      const [{ run, setting }] = calls;
+      const { standIn = false } = run;
       const number = (started.get(standIn) ?? 0) + 1;
       started.set(standIn, number);
-      say(
-        `Running ${runCount} tests with ${standIn ? "grpc-" : ""}${side} for server config #${number} {${httpVersion}, ${protocol}, TLS:${TLS_WORDS[tls]}}...`,
-      );
+      const names = [HTTPVersionSchema.value[setting.version].name, ProtocolSchema.value[setting.protocol].name];
+      const config = `#${number} {${names.join(", ")}, TLS:${TLS_WORDS[run.at.tls ?? "off"]}}`;
+      say(`Running ${calls.length} tests with ${standIn ? "grpc-" : ""}${side} for server config ${config}...`);
     },
     call: vv
       ? (event, name) =>

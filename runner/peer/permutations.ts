@@ -1,5 +1,4 @@
 // Expands suites into connectconformance's permutations, under its names.
-
 import { posix } from "node:path";
 import {
   Codec,

@@ -3,10 +3,10 @@ import { HTTPVersion, type Protocol, StreamTypeSchema } from "../gen/connectrpc/
 import type { TestCase } from "../gen/connectrpc/conformance/v1/suite_pb.js";
 import { InputError, printable } from "../input/input-error.js";
 import { PatternSet } from "../input/pattern.js";
+import { readPatterns } from "../input/pattern-file.js";
 import type { ConfigSetting } from "../plan/implementations/settings.js";
-import { alongAxes } from "../plan/runs/axes.js";
 import { coordinatesOf } from "../plan/runs/coordinates.js";
-import { type RunFilter, refuseUnmatched } from "../plan/runs/filter.js";
+import { type FilterFlags, filterOf, type RunFilter, refuseUnmatched } from "../plan/runs/filter.js";
 import { otherModeText, unmetNeedText } from "../plan/runs/needs.js";
 import {
   addCase,
@@ -17,12 +17,16 @@ import {
   plannedCall,
   unplayedRun,
 } from "../plan/runs/planned-call.js";
+import { alongAxes } from "../plan/runs/relevance.js";
+import { builtInSuites } from "../plan/suites/built-in-suites.js";
 import { caseName, type ScriptedCase, scriptedCase } from "../plan/suites/scripted-case.js";
-import type { Suite } from "../plan/suites/suite-file.js";
+import { readSuites, type Suite } from "../plan/suites/suite-file.js";
 import type { RunRecord } from "../recording/records.js";
-import { appliesIn, type Mode, type Permutation } from "./permutations.js";
+import { appliesIn, type Mode, type Permutation, peerPermutations } from "./permutations.js";
+import type { PeerPrograms } from "./programs.js";
+import { peerYamlOptions } from "./yaml-options.js";
 
-export interface PeerPlanOptions {
+interface PeerPlanOptions {
   permutations: Permutation[];
   mode: Mode;
   settings: ConfigSetting[];
@@ -131,4 +135,37 @@ function callFor(
 function http3Skip({ name, suite }: Permutation): Pick<RunRecord, "skipped" | "required"> {
   const pattern = name.includes("/HTTPVersion:3/") ? "**/HTTPVersion:3/**" : `${suite.definition.name}/**`;
   return { skipped: `HTTP/3 is not supported yet. To leave these runs out, add: --skip "${pattern}"`, required: true };
+}
+
+export interface PeerPlanFlags extends FilterFlags {
+  compat?: boolean;
+  testFile: string[];
+  knownFailing?: string[];
+  knownFlaky?: string[];
+}
+
+/** The plan, and what it was made from. */
+export interface PeerPlanning {
+  plan: CallPlan;
+  suites: Suite[];
+  permutations: Permutation[];
+  known: Record<string, string[]>;
+}
+
+export function planFromFlags(programs: PeerPrograms, flags: PeerPlanFlags): PeerPlanning {
+  const suites =
+    flags.testFile.length > 0
+      ? readSuites(flags.testFile, peerYamlOptions(flags))
+      : builtInSuites().filter(({ further }) => !(further && flags.compat));
+  const permutations = peerPermutations(suites, programs.settings, programs.mode);
+  const known = { failing: readPatterns(flags.knownFailing ?? []), flaky: readPatterns(flags.knownFlaky ?? []) };
+  const plan = planPeer({
+    ...programs,
+    permutations,
+    ownSuites: flags.testFile.length > 0 ? suites : [],
+    filter: filterOf(flags),
+    knownFailing: new PatternSet(known.failing),
+    knownFlaky: new PatternSet(known.flaky),
+  });
+  return { plan, suites, permutations, known };
 }

@@ -1,15 +1,13 @@
 // The programs that connectconformance's form of the command names or implies.
-
 import { create } from "@bufbuild/protobuf";
 import { ConfigSchema, type Protocol } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { InputError, quote } from "../input/input-error.js";
 import { Catalogue } from "../plan/implementations/catalogue.js";
 import { readFeatureFile } from "../plan/implementations/features.js";
 import { type Implementation, programFromCommand, type Role } from "../plan/implementations/implementation.js";
-import { runningAt } from "../plan/implementations/running-server.js";
 import { type ConfigSetting, configWarnings, expandConfig } from "../plan/implementations/settings.js";
 import type { Pair } from "../plan/runs/planned-call.js";
-import { locationOf, type ServerUrlFlags } from "../subjects/programs/server-url.js";
+import { locationOf, runningAt, type ServerUrlFlags } from "../subjects/programs/server-url.js";
 import type { Mode } from "./permutations.js";
 import { peerYamlOptions } from "./yaml-options.js";
 

@@ -13,8 +13,7 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
-import { InputError } from "../input/input-error.js";
-import { causeOf } from "../input/system-error.js";
+import { orInputError } from "../input/input-error.js";
 import { noteInput } from "../input/used-files.js";
 import { Child } from "./child.js";
 import { type Build, expand, expandValues, type Variables } from "./recipe.js";
@@ -55,14 +54,10 @@ export async function ensureBuilt(
 }
 
 function draftOf(home: string): ReturnType<typeof mkdtempDisposableSync> {
-  try {
-    mkdirSync(dirname(home), { recursive: true });
-    return mkdtempDisposableSync(`${home}-`);
-  } catch (error) {
-    throw new InputError(
-      `${dirname(home)}: cannot keep a build here: ${causeOf(error)}. RPC_PARITY_CACHE can name another place.`,
-    );
-  }
+  const explain = (cause: string): string =>
+    `${dirname(home)}: cannot keep a build here: ${cause}. RPC_PARITY_CACHE can name another place.`;
+  orInputError(() => mkdirSync(dirname(home), { recursive: true }), explain);
+  return orInputError(() => mkdtempDisposableSync(`${home}-`), explain);
 }
 
 function cacheFolder(): string {

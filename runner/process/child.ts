@@ -23,7 +23,7 @@ export interface Exit {
   clean: boolean;
 }
 
-export const STOP_GRACE_MS = 5000;
+const STOP_GRACE_MS = 5000;
 /** After a process ends, what it wrote last may still be in the pipes, which a grandchild can hold open for ever. */
 const DRAIN_MS = 1000;
 /** How a shell or a JVM reports that SIGTERM ended it. */

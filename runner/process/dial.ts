@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { connect as connectTcp, isIP, type Socket } from "node:net";
 import { connect as connectTls } from "node:tls";
 
-export interface Dialling {
+interface Dialling {
   socket: Socket;
   /** Why there is no connection, if there is none. For https that takes in the certificate. */
   failure: Promise<{ code: string; text: string } | undefined>;

@@ -12,14 +12,13 @@ export async function prepareLaunch(
   recipe: Recipe,
   role: string,
   notice: (message: string) => void,
-  given: Variables = {},
 ): Promise<Launch | string> {
   const label = `${role} ${recipe.name}`;
   const { folder, build, toolchain } = recipe;
   // A command from the command line is run as it was typed.
   if (folder === undefined) return noted({ label, command: recipe.command });
   const tools = Object.fromEntries(toolchain.map((tool) => [`tool:${tool.name}`, findTool(tool) ?? tool.name]));
-  const variables: Variables = { ...given, ...tools, node: process.execPath, package: packageRoot, folder };
+  const variables: Variables = { ...tools, node: process.execPath, package: packageRoot, folder };
   try {
     if (build) variables.build = await ensureBuilt(build, folder, variables, label, notice);
   } catch (error) {

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { didYouMeanOrList } from "../input/suggest.js";
-import { verbatim } from "../input/yaml/verbatim.js";
+import { verbatim } from "../input/yaml/checked-yaml.js";
 import { type Recipe, VARIABLE } from "./recipe.js";
 
 export const commandSchema = z.array(verbatim).min(1).describe("The program and its arguments. No shell reads them.");

@@ -1,8 +1,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { InputError } from "../input/input-error.js";
-import { causeOf } from "../input/system-error.js";
+import { orInputError } from "../input/input-error.js";
 
 let parent: string | undefined;
 
@@ -22,9 +21,7 @@ export function ensureTemporarySpace(): string {
 }
 
 function folderIn(place: string, name: string): string {
-  try {
-    return mkdtempSync(join(place, `${name}-`));
-  } catch (error) {
-    throw new InputError(`${place}: cannot make a temporary folder: ${causeOf(error)}. TMPDIR can name another place.`);
-  }
+  const explain = (cause: string): string =>
+    `${place}: cannot make a temporary folder: ${cause}. TMPDIR can name another place.`;
+  return orInputError(() => mkdtempSync(join(place, `${name}-`)), explain);
 }

@@ -1,5 +1,4 @@
 // Turns what programs report of a call to the conformance service into the recording's own terms.
-
 import { isUtf8 } from "node:buffer";
 import { fromBinary, toBinary, toJson } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";

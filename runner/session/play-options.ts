@@ -1,5 +1,6 @@
 import type { Readable } from "node:stream";
 import type { Credentials } from "../contract/certificates.js";
+import type { PlannedCall } from "../plan/runs/planned-call.js";
 
 export interface PlayOptions {
   /** Overlook what connectconformance overlooks in a program's conduct. */
@@ -24,15 +25,7 @@ export interface PlayOptions {
   echoStderr?: (label: string, stderr: Readable) => void;
   /** Called as each server starts, and as each call is sent and answered. */
   log?: {
-    server(description: ServerDescription): void;
+    server(calls: [PlannedCall, ...PlannedCall[]]): void;
     call?(event: "sent" | "answered", name: string): void;
   };
-}
-
-export interface ServerDescription {
-  runCount: number;
-  standIn: boolean;
-  httpVersion: string;
-  protocol: string;
-  tls: "off" | "on" | "mutual";
 }

@@ -1,5 +1,4 @@
 // The one place that decides which runs have to be made again before their failure counts.
-
 import type { CaseJudgement } from "../judge/case-judge.js";
 import type { Cause } from "../judge/findings/causes.js";
 import type { JudgedRun } from "../judge/findings/deviation.js";

@@ -55,16 +55,14 @@ export function checkOneRun(recordings: [Recording, ...Recording[]], changed: (r
 /** All that the first shard's header says for the others too, under the words that an error has for it. */
 function termsOf({ toolVersion, programs, descriptors }: Header, rules: Rules): Record<string, unknown> {
   const { waivers, strict, blindSpots, knownNames: _knownNames, ...others } = rules;
+  // Each job may have the same files at other paths.
+  const portable = waivers.map((waiver) => ({ ...waiver, source: undefined }));
   return {
     "the version of rpc-parity": toolVersion,
     "their programs, or the versions of those": [programs, blindSpots],
     "their schemas": descriptors,
     "--strict. Give `report` that flag to judge them all by it": strict,
-    // Each job may have the same files at other paths.
-    "their waivers. Give `report` --waivers or --no-waivers to judge them all alike": waivers.map((waiver) => ({
-      ...waiver,
-      source: undefined,
-    })),
+    "their waivers. Give `report` --waivers or --no-waivers to judge them all alike": portable,
     "the flags that they were made with": others,
   };
 }

@@ -1,5 +1,4 @@
 // From the project's config and the flags to the plan of `run`, for every kind of subject.
-
 import { resolve } from "node:path";
 import { TRANSPORTS } from "../contract/transports.js";
 import { InputError } from "../input/input-error.js";
@@ -14,7 +13,7 @@ import type { RunFilter } from "../plan/runs/filter.js";
 import { namesAnyProgram, type ProgramsPlan, planCalls, type SelectionFlags } from "./programs/selection.js";
 import type { ServicePlan } from "./service/project-services.js";
 
-export interface ProjectPlan extends ProgramsPlan {
+interface ProjectPlan extends ProgramsPlan {
   services: ServicePlan[];
 }
 

@@ -6,8 +6,8 @@ import {
   toBinary,
   toJsonString,
 } from "@bufbuild/protobuf";
-import { CODEC_NAMES } from "../contract/encodings.js";
 import { conformanceRegistry } from "../contract/registry.js";
+import { CODEC_NAMES } from "../contract/transports.js";
 import { Code } from "../gen/connectrpc/conformance/v1/config_pb.js";
 import { Violation } from "./status.js";
 

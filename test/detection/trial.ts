@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, mkdtempDisposableSync, readFileSync, writeFileSy
 import { join } from "node:path";
 import { execa } from "execa";
 import { parse, stringify } from "yaml";
-import { COMPRESSION_NAMES } from "../../runner/contract/encodings.js";
+import { COMPRESSION_NAMES } from "../../runner/contract/transports.js";
 import { packageRoot } from "../../runner/input/package-root.js";
 import type { Role } from "../../runner/plan/implementations/implementation.js";
 import { HAS_SIGNALS, signalTree } from "../../runner/process/kill.js";

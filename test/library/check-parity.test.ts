@@ -6,7 +6,7 @@ import { Code, ConnectError, createClient, createRouterTransport } from "@connec
 import { describe, expect, onTestFinished, test } from "vitest";
 import { HeaderSchema } from "../../runner/gen/connectrpc/conformance/v1/service_pb.js";
 import { assertParity, builtInTransports, checkParity } from "../../runner/library/parity.js";
-import { notesOn } from "../../runner/library/parity-notes.js";
+import { notesOn } from "../../runner/library/parity-result.js";
 import { Carrier, ShopService } from "../../server-under-test/example-service/gen/shop/v1/shop_pb.js";
 import { routes } from "../../server-under-test/example-service/routes.js";
 import { asAdmin, asBuyer, checkShop, collect, ignore, OPEN_ORDER, order, plantedOn, stream } from "./shop.js";

@@ -1,5 +1,4 @@
 // `rpc-parity doctor`
-
 import { diagnose } from "../../doctor/diagnosis.js";
 import { diagnosisText } from "../../doctor/diagnosis-text.js";
 import { plansFor } from "../../doctor/plans.js";
@@ -10,7 +9,7 @@ import { styleFor } from "../../report/common/text.js";
 import { setVerdict } from "../output/ending.js";
 import { print } from "../output/standard-output.js";
 
-export interface DoctorFlags {
+interface DoctorFlags {
   mode?: Role;
   conf?: string;
   timeout: number;

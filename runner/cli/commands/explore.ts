@@ -12,9 +12,8 @@ import type { Secrets } from "../../recording/secrets/secrets.js";
 import { count, styleFor } from "../../report/common/text.js";
 import { Progress } from "../../report/terminal/progress.js";
 import type { ExploreFlags } from "../flags/explore.js";
-import { conclude } from "../output/conclude.js";
 import { checkOutput, checkOutputs } from "../output/files.js";
-import { invocationOf, playOptionsOf, programRecords, withSecrets } from "./shared-setup.js";
+import { conclude, invocationOf, playOptionsOf, programRecords, withSecrets } from "./shared-setup.js";
 
 const DEFAULT_DURATION_MS = 60_000;
 const SEEDS = 1_000_000;

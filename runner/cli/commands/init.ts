@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { basename, dirname, resolve, sep } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { type StarterFile, type StarterKind, starterFiles } from "../../init/starter-files.js";
-import { InputError } from "../../input/input-error.js";
+import { causeOf, InputError } from "../../input/input-error.js";
 import { packageRoot } from "../../input/package-root.js";
 import { findYamlFile } from "../../input/yaml-names.js";
 import { CONFIG_NAME } from "../../plan/config/project-config.js";
@@ -47,7 +47,7 @@ function create({ path, text }: StarterFile): boolean {
     if (error instanceof InputError) throw error;
     // A later `init` would keep half a file.
     if ((error as NodeJS.ErrnoException).syscall === "write") rmSync(path);
-    throw cannotWrite(path, error);
+    throw new InputError(cannotWrite(path, causeOf(error)));
   }
 }
 

@@ -1,9 +1,8 @@
 // `rpc-parity --mode ...`: connectconformance's command line, over the same session as `run`.
-
 import { checkPeerFlags, type PeerFlags } from "../../peer/flags.js";
-import type { KnownFailingUpdate } from "../../peer/known-failing-update.js";
+import { KnownFailingUpdate } from "../../peer/known-failing-update.js";
 import { logPlan, runLog } from "../../peer/log.js";
-import { peerPlan } from "../../peer/planning.js";
+import { planFromFlags } from "../../peer/plan.js";
 import { peerPrograms } from "../../peer/programs.js";
 import { peerReport } from "../../peer/report.js";
 import { ensureTemporarySpace } from "../../process/temporary-folder.js";
@@ -16,12 +15,11 @@ import { buildRules } from "../../session/rules.js";
 import { readPem } from "../../subjects/programs/server-url.js";
 import { ProgramsSubject } from "../../subjects/programs/subject.js";
 import type { PlayFlags } from "../flags/shared.js";
-import { conclude } from "../output/conclude.js";
 import { echoStderr } from "../output/echo-stderr.js";
 import { setVerdict } from "../output/ending.js";
 import { checkOutput, checkOutputs, writeOutput } from "../output/files.js";
 import { print } from "../output/standard-output.js";
-import { invocationOf, playOptionsOf, programRecords } from "./shared-setup.js";
+import { conclude, invocationOf, playOptionsOf, programRecords } from "./shared-setup.js";
 
 export async function runPeerForm(command: string[], flags: PeerFlags & PlayFlags, words: string[]): Promise<void> {
   const featureFile = flags.conf ?? flags.config;
@@ -38,8 +36,10 @@ export async function runPeerForm(command: string[], flags: PeerFlags & PlayFlag
     echoStderr,
     log: verbose ? runLog(programs, flags, say) : undefined,
   };
-  const update = await listUpdate(flags);
-  const planning = peerPlan(programs, update?.flags ?? flags);
+  const listFile = flags.updateKnownFailing;
+  if (listFile !== undefined) checkOutput(listFile);
+  const update = listFile === undefined ? undefined : new KnownFailingUpdate(listFile, flags);
+  const planning = planFromFlags(programs, update?.flags ?? flags);
   if (verbose) logPlan(flags, programs, planning, say);
   const { plan } = planning;
   const used = [...new Set(plan.calls.values().flatMap(({ client, server }) => [client, server]))];
@@ -61,13 +61,6 @@ export async function runPeerForm(command: string[], flags: PeerFlags & PlayFlag
 
 function say(line: string): void {
   print(`${inert(line)}\n`);
-}
-
-async function listUpdate(flags: PeerFlags): Promise<KnownFailingUpdate | undefined> {
-  const path = flags.updateKnownFailing;
-  if (path === undefined) return undefined;
-  checkOutput(path);
-  return new (await import("../../peer/known-failing-update.js")).KnownFailingUpdate(path, flags);
 }
 
 function bindingOf({ bind, port, cert, key }: PeerFlags): PlayOptions["bind"] {

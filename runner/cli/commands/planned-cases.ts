@@ -1,6 +1,6 @@
 // The plan as `list` and `show` see it, whichever way the programs are named.
 import { InputError } from "../../input/input-error.js";
-import { type PeerPlanFlags, peerPlan } from "../../peer/planning.js";
+import { type PeerPlanFlags, planFromFlags } from "../../peer/plan.js";
 import { peerPrograms } from "../../peer/programs.js";
 import { readProject } from "../../plan/config/project-config.js";
 import { filterOf } from "../../plan/runs/filter.js";
@@ -28,7 +28,7 @@ export async function selectedCases(flags: PlanningFlags): Promise<SelectedCase[
       throw new InputError("--mode, --conf and --compat do not go with the flags by which `run` selects programs");
     }
     const programs = peerPrograms(mode, conf ?? flags.config, undefined, flags);
-    return peerPlan(programs, flags).plan.cases;
+    return planFromFlags(programs, flags).plan.cases;
   }
   const filter = filterOf(flags);
   const { plan, services } = await planProject(readProject(flags.config), flags, filter);

@@ -1,5 +1,4 @@
 // `rpc-parity report`
-
 import { openRecording } from "../../recording/storage/reader.js";
 import type { Recording } from "../../recording/storage/recording.js";
 import { styleFor } from "../../report/common/text.js";
@@ -7,8 +6,8 @@ import type { OutputFlags } from "../../report/formats.js";
 import { terminalReport } from "../../report/terminal/terminal.js";
 import { type RuleFlags, ruleChanges } from "../../session/rules.js";
 import { checkOneRun, judgeRecordings } from "../../session/stored-recordings.js";
-import { conclude } from "../output/conclude.js";
 import { checkOutputs } from "../output/files.js";
+import { conclude } from "./shared-setup.js";
 
 type ReportFlags = OutputFlags & RuleFlags & { trace?: boolean };
 

@@ -1,5 +1,4 @@
 // `rpc-parity run`
-
 import { readProject } from "../../plan/config/project-config.js";
 import { filterOf } from "../../plan/runs/filter.js";
 import { ensureTemporarySpace } from "../../process/temporary-folder.js";
@@ -15,9 +14,8 @@ import type { SelectionFlags } from "../../subjects/programs/selection.js";
 import { ProgramsSubject } from "../../subjects/programs/subject.js";
 import { planProject } from "../../subjects/selection.js";
 import type { PlayFlags } from "../flags/shared.js";
-import { conclude } from "../output/conclude.js";
 import { checkOutputs } from "../output/files.js";
-import { invocationOf, playOptionsOf, programRecords, withSecrets } from "./shared-setup.js";
+import { conclude, invocationOf, playOptionsOf, programRecords, withSecrets } from "./shared-setup.js";
 
 type RunFlags = PlayFlags & SelectionFlags & RuleFlags;
 

@@ -1,13 +1,16 @@
 // What the commands that make calls do alike with their flags.
-
 import { InputError } from "../../input/input-error.js";
 import { type Implementation, isReference } from "../../plan/implementations/implementation.js";
 import type { Invocation, ProgramRecord } from "../../recording/header.js";
 import { Secrets } from "../../recording/secrets/secrets.js";
-import { FORMATS } from "../../report/formats.js";
+import type { Report } from "../../report/common/report.js";
+import { FORMATS, type OutputFlags } from "../../report/formats.js";
 import type { PlayOptions } from "../../session/play-options.js";
 import type { PlayFlags } from "../flags/shared.js";
 import { echoStderr } from "../output/echo-stderr.js";
+import { setVerdict } from "../output/ending.js";
+import { writeOutputs } from "../output/files.js";
+import { print } from "../output/standard-output.js";
 
 /** Flags that a repeat of one case leaves out. Each takes a value. */
 const NOT_REPEATED = new Set([
@@ -60,4 +63,13 @@ export async function withSecrets(command: (secrets: Secrets) => Promise<void>):
     secrets.learnEnvironment(process.env);
     throw new InputError(secrets.hideInText(error.message));
   }
+}
+
+/** Prints the report, writes the files, and sets the exit code. */
+export async function conclude(report: Report, text: string, flags: OutputFlags): Promise<void> {
+  // First, so that the report's closing lines stay the last.
+  if (process.env.GITHUB_ACTIONS === "true") (await import("../output/github.js")).tellGitHub(report);
+  print(text);
+  setVerdict(report.judgement.green ? 0 : 1);
+  await writeOutputs(report, flags);
 }

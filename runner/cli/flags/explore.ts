@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
-import type { ExploreSelectionFlags } from "../../explore/selection.js";
+import type { ExploreChoice } from "../../explore/selection.js";
 import { integer, repeatable } from "../../input/flag-values.js";
 import { addProgramFlags } from "../../peer/flags.js";
 import { addCallFlags, type PlayFlags } from "./shared.js";
 
-export interface ExploreFlags extends Omit<PlayFlags, "run" | "skip" | "shard" | "testFile">, ExploreSelectionFlags {
+export interface ExploreFlags extends Omit<PlayFlags, "run" | "skip" | "shard" | "testFile">, ExploreChoice {
   seed?: number;
   cases?: number;
   /** In milliseconds. */

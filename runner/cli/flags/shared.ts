@@ -1,5 +1,4 @@
 // Flags that several commands share.
-
 import type { Command } from "commander";
 import { integer, repeatable } from "../../input/flag-values.js";
 import type { FilterFlags } from "../../plan/runs/filter.js";

@@ -1,15 +1,12 @@
 // The files that a command writes.
-
 import { accessSync, constants, createWriteStream, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { descriptorOf } from "../../input/file-identity.js";
-import { InputError } from "../../input/input-error.js";
-import { causeOf } from "../../input/system-error.js";
+import { causeOf, InputError, orInputError } from "../../input/input-error.js";
 import { noteOutput, outputTarget } from "../../input/used-files.js";
 import type { Report } from "../../report/common/report.js";
-import type { OutputFlags } from "../../report/formats.js";
-import { FORMATS, type Format } from "../../report/formats.js";
+import { FORMATS, type Format, type OutputFlags } from "../../report/formats.js";
 import { printTo } from "./standard-output.js";
 
 function requested(flags: OutputFlags): { path: string; load: Format["load"] }[] {
@@ -27,18 +24,17 @@ export function checkOutputs(flags: OutputFlags & { record?: string }): void {
 
 export function checkOutput(path: string): void {
   if (path === "-") throw new InputError("-: give the name of a file, or /dev/stdout");
-  const existing = guarded(path, () => statSync(path || ".", { throwIfNoEntry: false }));
-  if (existing?.isDirectory() || path.endsWith("/")) throw cannotWrite(path, new Error("it is a folder"));
+  const explain = (cause: string): string => cannotWrite(path, cause);
+  const existing = orInputError(() => statSync(path || ".", { throwIfNoEntry: false }), explain);
+  if (existing?.isDirectory() || path.endsWith("/")) throw new InputError(explain("it is a folder"));
   // What is added to loses nothing.
   if (descriptorOf(path) !== undefined) return;
-  if (existing) guarded(path, () => accessSync(path, constants.W_OK));
+  if (existing) orInputError(() => accessSync(path, constants.W_OK), explain);
   if (existing && !existing.isFile()) return;
   noteOutput(path);
   const folder = dirname(outputTarget(path));
-  guarded(path, () => {
-    mkdirSync(folder, { recursive: true });
-    accessSync(folder, constants.W_OK);
-  });
+  orInputError(() => mkdirSync(folder, { recursive: true }), explain);
+  orInputError(() => accessSync(folder, constants.W_OK), explain);
 }
 
 /** One that fails does not cost the others. */
@@ -58,7 +54,7 @@ export async function writeOutput(path: string, pieces: Iterable<string>): Promi
     else if (descriptor !== undefined || existing?.isFile() === false) await append(path, pieces);
     else await replace(target, pieces, existing?.mode);
   } catch (error) {
-    throw error instanceof Error && "code" in error ? cannotWrite(path, error) : error;
+    throw error instanceof Error && "code" in error ? new InputError(cannotWrite(path, causeOf(error))) : error;
   }
 }
 
@@ -79,14 +75,6 @@ async function replace(target: string, pieces: Iterable<string>, mode: number | 
   }
 }
 
-function guarded<Result>(path: string, action: () => Result): Result {
-  try {
-    return action();
-  } catch (error) {
-    throw cannotWrite(path, error);
-  }
-}
-
-export function cannotWrite(path: string, error: unknown): InputError {
-  return new InputError(`${path}: cannot write this file: ${causeOf(error)}`);
+export function cannotWrite(path: string, cause: string): string {
+  return `${path}: cannot write this file: ${cause}`;
 }

@@ -1,7 +1,6 @@
 // Writing to stdout and stderr, such that text that is lost is an error.
 import { fstatSync, writeFileSync } from "node:fs";
-import { InputError } from "../../input/input-error.js";
-import { causeOf } from "../../input/system-error.js";
+import { causeOf, InputError } from "../../input/input-error.js";
 
 let lost: InputError | undefined;
 

@@ -3,7 +3,7 @@ import type { YamlFile } from "../../input/yaml/yaml-file.js";
 import type { JsonObject } from "../../recording/json.js";
 import type { Secrets } from "../../recording/secrets/secrets.js";
 import type { PlayOptions } from "../../session/play-options.js";
-import type { Sink, Subject } from "../../session/subject.js";
+import type { Subject } from "../../session/subject.js";
 
 export interface GeneratorOptions {
   suiteName: string;
@@ -27,8 +27,6 @@ export interface CaseGenerator<Draft extends object> {
   /** The case as a suite file has it. Its `name` need not be unique. */
   entryOf(draft: Draft): JsonObject;
   suiteOf(entries: JsonObject[]): JsonObject;
-  /** Plans a suite's cases, in their order. What earlier suites started stays up. */
-  load(suite: YamlFile, sink: Sink): Promise<Subject>;
-  /** Stops all of that. A later `load` starts afresh. */
-  stop(sink: Sink): Promise<void>;
+  /** Plans a suite's cases, in their order. It may give them to the subject that is `running` from an earlier suite. */
+  load(suite: YamlFile, running: Subject | undefined): Promise<Subject>;
 }

@@ -1,5 +1,4 @@
 // Writes a suite as YAML that a person can read and edit.
-
 import { isObject, type Json, type JsonObject } from "../../recording/json.js";
 import { literal } from "../../report/common/text.js";
 import { scalar } from "../../report/common/waiver-text.js";

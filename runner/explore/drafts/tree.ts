@@ -1,5 +1,4 @@
 // Drafts as plain trees: the ones that are one step simpler, and whether one subsumes another.
-
 import { isObject, type Json, type JsonObject } from "../../recording/json.js";
 import { roundNumbers } from "./values.js";
 

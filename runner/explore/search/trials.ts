@@ -1,5 +1,4 @@
 // Tries drafts: writes them as a suite, which is then planned, played and judged as a user's file would be.
-
 import { hash } from "node:crypto";
 import { YamlFile } from "../../input/yaml/yaml-file.js";
 import type { CaseJudgement } from "../../judge/case-judge.js";
@@ -57,6 +56,7 @@ export class TrialRunner<Draft extends object> {
   schemas: Subject["schemas"] = [];
   private waiting: TrialRequest[] = [];
   private working = false;
+  private running: Subject | undefined;
   private readonly closing = new AbortController();
 
   constructor(
@@ -74,7 +74,7 @@ export class TrialRunner<Draft extends object> {
 
   /** Builds what has to be built. */
   async prepare(draft: JsonObject): Promise<void> {
-    const subject = await this.generator.load(this.suiteFile([this.entryOf(draft)]), this.sink());
+    const subject = await this.load([this.entryOf(draft)]);
     const runs = subject.cases.flatMap((planned) => planned.runs.filter(({ skipped }) => !skipped));
     await subject.start?.(runs, this.sink());
     this.schemas = subject.schemas;
@@ -99,7 +99,7 @@ export class TrialRunner<Draft extends object> {
   async close(): Promise<void> {
     this.closing.abort();
     // Programs that are stopped in mid-call may complain, which is no fault of theirs.
-    await this.generator.stop(this.working ? { ...this.sink(), fault: () => {} } : this.sink());
+    await this.stop(this.working ? { ...this.sink(), fault: () => {} } : this.sink());
   }
 
   private get closed(): boolean {
@@ -139,7 +139,7 @@ export class TrialRunner<Draft extends object> {
 
   private async round(requests: TrialRequest[]): Promise<void> {
     const entries = new Map(requests.flatMap(({ trials }) => trials.map(({ entry }) => [entry.name, entry])));
-    const subject = await this.generator.load(this.suiteFile([...entries.values()]), this.sink());
+    const subject = await this.load([...entries.values()]);
     const byName = new Map(subject.cases.map((planned) => [planned.case.name.split("/").at(-1), planned]));
     const trials = new Map<string, Trial>();
     const cases = requests.flatMap((request) =>
@@ -157,12 +157,21 @@ export class TrialRunner<Draft extends object> {
     if (this.closed) return;
     for (const [index, trial] of [...trials.values()].entries()) trial.attempts = recording.readCase(index).attempts;
     // A subject never restarts a program that it has given up on, so the next round needs a new subject.
-    if (trials.values().some(({ symptoms }) => symptoms.some(({ kind }) => kind === ERRORED)))
-      await this.generator.stop(this.sink());
+    if (trials.values().some(({ symptoms }) => symptoms.some(({ kind }) => kind === ERRORED))) await this.stop();
   }
 
-  private suiteFile(entries: JsonObject[]): YamlFile {
-    return new YamlFile("the generated suite", suiteText(this.generator.suiteOf(entries)));
+  private async load(entries: JsonObject[]): Promise<Subject> {
+    const file = new YamlFile("the generated suite", suiteText(this.generator.suiteOf(entries)));
+    const subject = await this.generator.load(file, this.running);
+    if (subject !== this.running) await this.stop();
+    this.running = subject;
+    return subject;
+  }
+
+  private async stop(sink: Sink = this.sink()): Promise<void> {
+    const { running } = this;
+    this.running = undefined;
+    await running?.stop(sink);
   }
 
   private sink(): Sink {

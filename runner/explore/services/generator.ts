@@ -52,12 +52,6 @@ export async function serviceGenerator(
     throw new InputError("calls to a service can change its data, so name each method to explore with --method");
   }
   await refuseLoneRuns(service, methods, transports);
-  let subject: Subject | undefined;
-  const stop: CaseGenerator<ServiceDraft>["stop"] = async (sink) => {
-    const closing = subject;
-    subject = undefined;
-    await closing?.stop(sink);
-  };
   return {
     drafts: fc.oneof(...[...steps].map(([call, { drafts }]) => drafts.map((step) => ({ [call]: step })))),
     plainest: { [first]: {} },
@@ -68,13 +62,10 @@ export async function serviceGenerator(
       return { name: call.replace(/^.*\//, ""), steps: [{ call, ...written, expect: { code: "any" } }] };
     },
     suiteOf: (scenarios) => ({ name: suiteName, service: service.name, scenarios }),
-    async load(file, sink): Promise<Subject> {
-      await stop(sink);
+    async load(file): Promise<Subject> {
       const scenarios = new ScenarioSuite(file).scenarios({ registry, transports: [], variables: service.variables });
-      subject = await serviceSubject(await planService(service, scenarios, { transports }), secrets, options);
-      return subject;
+      return serviceSubject(await planService(service, scenarios, { transports }), secrets, options);
     },
-    stop,
   };
 }
 

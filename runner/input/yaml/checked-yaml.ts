@@ -1,9 +1,14 @@
-import type { z } from "zod";
+import * as z from "zod";
 import { type InputError, printable, quote } from "../input-error.js";
 import { didYouMean, didYouMeanOrList, spelledAs } from "../suggest.js";
-import { VERBATIM } from "./verbatim.js";
 import type { YamlFile } from "./yaml-file.js";
 import { childOf, describeNode, isNull, plainValue, type YamlNode } from "./yaml-node.js";
+
+/** The message by which `parseChecked` knows to supply a scalar's source text. */
+const VERBATIM = "expected text";
+
+/** Text, also where YAML reads a number or a boolean: `3.10` and `007` stay those characters. */
+export const verbatim = z.string({ error: VERBATIM }).meta({ type: ["string", "number", "boolean"] });
 
 type Issue = z.core.$ZodIssue;
 type Container = Record<PropertyKey, unknown> | undefined;

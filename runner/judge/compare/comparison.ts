@@ -1,5 +1,4 @@
 // What changed between two recordings, read one case at a time.
-
 import type { Json } from "../../recording/json.js";
 import type { Coordinates } from "../../recording/records.js";
 import type { Recording } from "../../recording/storage/recording.js";

@@ -1,5 +1,4 @@
 // Which case and run of one recording stands for which of another.
-
 import type { RunRecord } from "../../recording/records.js";
 import type { Recording } from "../../recording/storage/recording.js";
 import { coordinatesKey } from "../findings/where.js";

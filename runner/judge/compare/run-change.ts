@@ -1,5 +1,4 @@
 // How one run differs from its counterpart in another recording.
-
 import { canonical, differingPaths, type Json, overlaps, pathText, valueAt } from "../../recording/json.js";
 import type { Observation } from "../../recording/observation.js";
 import type { CaseRecord, RunRecord } from "../../recording/records.js";

@@ -1,5 +1,4 @@
 // Everything that one attempt can get wrong by itself, with no other run to compare it with.
-
 import type { Rules } from "../../recording/header.js";
 import type { Json } from "../../recording/json.js";
 import type { Call, Observation } from "../../recording/observation.js";

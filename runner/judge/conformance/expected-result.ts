@@ -1,5 +1,4 @@
 // Compares what the client saw with what the case expects.
-
 import type { Rules } from "../../recording/header.js";
 import { differingPaths, type Json, type Path, pathText, valueAt } from "../../recording/json.js";
 import {

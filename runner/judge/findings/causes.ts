@@ -1,5 +1,4 @@
 // Sorts the deviations of one case into causes: the runs that went wrong in one and the same way.
-
 import { canonical } from "../../recording/json.js";
 import type { Waiver } from "../../recording/waiver.js";
 import type { Deviation, JudgedRun } from "./deviation.js";

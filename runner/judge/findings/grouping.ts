@@ -1,5 +1,4 @@
 // Merges causes from different cases into findings, so that one fault is read once.
-
 import { canonical, type Json } from "../../recording/json.js";
 import type { CaseRecord, Coordinates } from "../../recording/records.js";
 import { selects, type Waiver, type WaiverEntry, type Where } from "../../recording/waiver.js";

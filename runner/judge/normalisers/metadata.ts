@@ -1,5 +1,4 @@
 // Reading headers and trailers in the way that HTTP lets every hop rewrite them.
-
 import type { Json } from "../../recording/json.js";
 import type { Metadata } from "../../recording/observation.js";
 import type { CaseRecord } from "../../recording/records.js";

@@ -1,5 +1,4 @@
 // The user's own normalisers that rewrite values: masked fields, renamed ids and text patterns.
-
 import { UNOBSERVED } from "../../recording/json.js";
 import type { Observation } from "../../recording/observation.js";
 import type { CaseRecord, UserNormaliser } from "../../recording/records.js";

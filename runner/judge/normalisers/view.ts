@@ -1,6 +1,5 @@
 // The tree that parity compares: an observation less what the specifications themselves make differ.
 // docs/how-it-judges.md lists each normaliser here by name.
-
 import { type Json, type JsonObject, openEnded, UNOBSERVED } from "../../recording/json.js";
 import {
   type Call,

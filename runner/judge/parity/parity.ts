@@ -1,7 +1,14 @@
 // Compares the runs of one case with each other.
-
-import type { Json } from "../../recording/json.js";
-import { canonical, differingPaths, overlaps, type Path, pathText, UNOBSERVED, valueAt } from "../../recording/json.js";
+import {
+  canonical,
+  differingPaths,
+  type Json,
+  overlaps,
+  type Path,
+  pathText,
+  UNOBSERVED,
+  valueAt,
+} from "../../recording/json.js";
 import { type Call, failedOutright } from "../../recording/observation.js";
 import type { CaseRecord, Coordinates } from "../../recording/records.js";
 import { abbreviate, toDifference } from "../findings/abbreviate.js";

@@ -1,5 +1,4 @@
 // How a broken `should` bears on parity. It does not fail its run, so a difference at the same path still has to.
-
 import { overlaps } from "../../recording/json.js";
 import type { Deviation, JudgedRun } from "../findings/deviation.js";
 

@@ -1,6 +1,5 @@
 // Finds the values in a waiver's `where` that no run can have.
-import { CODEC_NAMES, COMPRESSION_NAMES } from "../../contract/encodings.js";
-import { TRANSPORTS } from "../../contract/transports.js";
+import { CODEC_NAMES, COMPRESSION_NAMES, TRANSPORTS } from "../../contract/transports.js";
 import { quote } from "../../input/input-error.js";
 import { didYouMean } from "../../input/suggest.js";
 import type { Coordinates, RunRecord } from "../../recording/records.js";

@@ -1,8 +1,7 @@
 import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
 import * as z from "zod";
-import { parseChecked } from "../../input/yaml/checked-yaml.js";
-import { verbatim } from "../../input/yaml/verbatim.js";
+import { parseChecked, verbatim } from "../../input/yaml/checked-yaml.js";
 import { readYamlFile } from "../../input/yaml/yaml-file.js";
 import { isNull } from "../../input/yaml/yaml-node.js";
 import { isObject, type Json } from "../../recording/json.js";

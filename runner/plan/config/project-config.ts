@@ -1,7 +1,7 @@
 // rpc-parity.yaml: what a plain `rpc-parity run` runs.
 import { dirname, relative, resolve } from "node:path";
 import * as z from "zod";
-import { CODEC_NAMES, COMPRESSION_NAMES } from "../../contract/encodings.js";
+import { CODEC_NAMES, COMPRESSION_NAMES } from "../../contract/transports.js";
 import { noteSuitesAt } from "../../input/suite-paths.js";
 import { noteInput } from "../../input/used-files.js";
 import { parseChecked } from "../../input/yaml/checked-yaml.js";

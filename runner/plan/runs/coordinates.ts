@@ -1,5 +1,5 @@
 // Settings, in the words that users read and type.
-import { CODEC_NAMES, COMPRESSION_NAMES } from "../../contract/encodings.js";
+import { CODEC_NAMES, COMPRESSION_NAMES } from "../../contract/transports.js";
 import { Protocol } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { Coordinates } from "../../recording/records.js";
 import type { ConfigSetting } from "../implementations/settings.js";

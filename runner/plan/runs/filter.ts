@@ -1,5 +1,4 @@
 // `--run` and `--skip`.
-
 import { InputError, printable, quote } from "../../input/input-error.js";
 import { compilePattern, PatternSet } from "../../input/pattern.js";
 import { readPatterns } from "../../input/pattern-file.js";

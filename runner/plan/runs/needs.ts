@@ -1,6 +1,5 @@
 // What a case needs of a setting, in words, for saying why it has no run.
-
-import { CODEC_NAMES, COMPRESSION_NAMES } from "../../contract/encodings.js";
+import { CODEC_NAMES, COMPRESSION_NAMES } from "../../contract/transports.js";
 import { type TestCase, type TestSuite, TestSuite_TestMode } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import type { ConfigSetting } from "../implementations/settings.js";
 import { PROTOCOL_NAMES } from "./coordinates.js";

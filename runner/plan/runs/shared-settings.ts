@@ -5,10 +5,9 @@ import type { TestCase } from "../../gen/connectrpc/conformance/v1/suite_pb.js";
 import type { Implementation } from "../implementations/implementation.js";
 import type { ConfigSetting } from "../implementations/settings.js";
 import type { Suite } from "../suites/suite-file.js";
-import { alongAxes } from "./axes.js";
 import { coordinatesOf } from "./coordinates.js";
 import type { Pair } from "./planned-call.js";
-import { fitsCase } from "./relevance.js";
+import { alongAxes, fitsCase } from "./relevance.js";
 
 /** A setting that both programs of a pair support, with the stream types that each can use there. */
 export interface SharedSetting {

@@ -1,6 +1,5 @@
 // Keeps credentials out of recordings and reports. What is observed stays as it is until it is shown or stored, so a
 // secret that is learnt late is also removed from all that came before.
-
 import { isObject, type Json, type JsonObject } from "../json.js";
 import type { Metadata } from "../observation.js";
 import type { Outcome } from "../records.js";

@@ -1,6 +1,5 @@
 // The one walk over users' data: messages, states, metadata values and error text. Masks, ids and secrets all go
 // through it. It follows the types and not the keys' names, so nothing that a user calls a field can reach one of ours.
-
 import type { Json, JsonObject } from "../json.js";
 import {
   type Call,

@@ -1,8 +1,7 @@
 // The file that a recording is written to. An earlier file there is kept if the run has no result or writing fails.
 import { closeSync, fstatSync, ftruncateSync, openSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { descriptorOf } from "../../input/file-identity.js";
-import { InputError } from "../../input/input-error.js";
-import { causeOf } from "../../input/system-error.js";
+import { causeOf, InputError } from "../../input/input-error.js";
 import { isRefusedOutput, outputTarget } from "../../input/used-files.js";
 
 export class Destination {

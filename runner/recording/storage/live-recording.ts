@@ -1,8 +1,7 @@
 // The recording of a run that is under way. What is observed goes into a private file as it is, and all that leaves that
 // file, for the judge or for the user's copy, has the secrets hidden that are known by then.
 import { openSync, unlinkSync, writeFileSync } from "node:fs";
-import { InputError } from "../../input/input-error.js";
-import { causeOf } from "../../input/system-error.js";
+import { orInputError } from "../../input/input-error.js";
 import type { Header } from "../header.js";
 import type { Attempt, PlannedCase, RecordedCase } from "../records.js";
 import { mayHoldCredentials } from "../secrets/credentials.js";
@@ -33,11 +32,12 @@ export class LiveRecording extends Recording {
     private readonly secrets: Secrets,
     keepAt: string | undefined,
   ) {
-    const descriptor = onSpool(spoolPath, () => openSync(spoolPath, "wx+", 0o600));
+    const explain = (cause: string): string => `${spoolPath}: cannot write this temporary file: ${cause}`;
+    const descriptor = orInputError(() => openSync(spoolPath, "wx+", 0o600), explain);
     // It has no name from here on, so not even a kill leaves the secrets behind.
     unlinkSync(spoolPath);
     super(keepAt ?? spoolPath, descriptor, header);
-    this.spool = new RecordingWriter(this, (bytes) => onSpool(spoolPath, () => writeFileSync(descriptor, bytes)));
+    this.spool = new RecordingWriter(this, (bytes) => orInputError(() => writeFileSync(descriptor, bytes), explain));
     for (const planned of plan) {
       const { expectation, call } = planned.case;
       if (expectation) new UserData(secrets.learning, true).expectation(expectation);
@@ -126,13 +126,5 @@ export class LiveRecording extends Recording {
     for (const fault of this.faults) copy.addFault(fault);
     if (this.durationMs !== undefined) copy.end(this.durationMs);
     this.copy = copy;
-  }
-}
-
-function onSpool<Result>(path: string, action: () => Result): Result {
-  try {
-    return action();
-  } catch (error) {
-    throw new InputError(`${path}: cannot write this temporary file: ${causeOf(error)}`);
   }
 }

@@ -1,5 +1,4 @@
 // Reads a response as the protocol of the call has it, and checks it on the way.
-
 import { Code } from "../../gen/connectrpc/conformance/v1/config_pb.js";
 import { type Complain, quote } from "../../wire/checks.js";
 import { isKnownCompression, loadCompressor } from "../../wire/compression/index.js";

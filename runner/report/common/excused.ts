@@ -1,5 +1,4 @@
 // The failures that were put down to lateness. Every report lists them, so that none vanishes.
-
 import type { Difference, Verdict } from "../../judge/findings/finding.js";
 import type { Json } from "../../recording/json.js";
 

@@ -1,5 +1,4 @@
 // What `rpc-parity compare` prints.
-
 import type { Change, Comparison, Unmatched } from "../../judge/compare/comparison.js";
 import { coordinateSet, describeRuns, except } from "../../judge/findings/where.js";
 import type { Coordinates } from "../../recording/records.js";

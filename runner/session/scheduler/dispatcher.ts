@@ -12,11 +12,11 @@ export interface SchedulerClock {
   hasSpareTime(): boolean;
 }
 
-export interface DispatchOptions {
-  /** The client says that a call that hangs holds up no other. */
-  concurrent: boolean;
+interface DispatchOptions {
   clientProcesses?: number;
   noTimeLimits?: boolean;
+  /** The client says that a call that hangs holds up no other. */
+  concurrent: boolean;
 }
 
 const TICK_MS = 25;

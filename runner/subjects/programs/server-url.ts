@@ -1,15 +1,13 @@
-// `--server-url` and `--server-ca`
-
+// `--server-url` and `--server-ca`: a conformance server that somebody else has started.
 import { create } from "@bufbuild/protobuf";
 import { ConfigSchema } from "../../gen/connectrpc/conformance/v1/config_pb.js";
-import { InputError } from "../../input/input-error.js";
+import { InputError, quote } from "../../input/input-error.js";
 import { readTextFile } from "../../input/text-file.js";
 import {
   type Implementation,
   programFromCommand,
   type ServerLocation,
 } from "../../plan/implementations/implementation.js";
-import { runningAt, serverLocation } from "../../plan/implementations/running-server.js";
 import { expandConfig } from "../../plan/implementations/settings.js";
 
 export interface ServerUrlFlags {
@@ -35,4 +33,33 @@ export function readPem(path: string): string {
   const text = readTextFile(path, 1);
   if (!text.includes("-----BEGIN ")) throw new InputError(`${path}: this is not a PEM file`);
   return text;
+}
+
+/** `ca` is PEM text. */
+function serverLocation(written: string, ca: string | undefined): ServerLocation {
+  const url = URL.parse(written);
+  if (url?.username || url?.password) throw new InputError("--server-url cannot hold a user name or a password");
+  if (!url || !/^https?:$/.test(url.protocol) || url.href !== `${url.origin}/`) {
+    throw new InputError(
+      `--server-url takes http://HOST:PORT or https://HOST:PORT with no path, not ${quote(written)}`,
+    );
+  }
+  const tls = url.protocol === "https:";
+  if (ca !== undefined && !tls) throw new InputError("--server-ca applies to an https URL only");
+  return { origin: url.origin, tls, ca };
+}
+
+/**
+ * The server as it can be tested at `location`. Nothing tells it a receive limit, so those cases run only if
+ * `limitDeclared`; and there is no stdout for a journal.
+ */
+export function runningAt(server: Implementation, location: ServerLocation, limitDeclared: boolean): Implementation {
+  const settings = server
+    .settings()
+    .filter(({ tls, clientCerts, limit }) => tls === location.tls && !clientCerts && (limitDeclared || !limit));
+  if (settings.length === 0) {
+    throw new InputError(`the server's features allow no test ${location.tls ? "with" : "without"} TLS`);
+  }
+  const extensions = new Set([...server.extensions].filter((extension) => extension === "flow-control"));
+  return { ...server, location, settings: () => settings, extensions, toolchain: [], build: undefined };
 }

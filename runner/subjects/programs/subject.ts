@@ -1,5 +1,4 @@
 // Client and server programs, as a subject whose cases are scripted calls.
-
 import type { DescFile } from "@bufbuild/protobuf";
 import { type Credentials, makeCredentials } from "../../contract/certificates.js";
 import { HTTPVersion } from "../../gen/connectrpc/conformance/v1/config_pb.js";

@@ -2,7 +2,7 @@
 import type { Launch } from "../../process/child.js";
 import { prepareLaunch } from "../../process/launch.js";
 import type { Recipe } from "../../process/recipe.js";
-import type { Outcome, Pace, PlannedCase, RunRecord } from "../../recording/records.js";
+import type { Outcome, RunRecord } from "../../recording/records.js";
 import type { Secrets } from "../../recording/secrets/secrets.js";
 import type { PlayOptions } from "../../session/play-options.js";
 import type { Sink, Subject } from "../../session/subject.js";
@@ -41,79 +41,63 @@ export async function serviceSubject(plan: ServicePlan, secrets: Secrets, option
   const context = { host, hostRegistry, secrets, values, headers: service.headers(values), noTimeLimits, open };
   const { server } = await service.outline();
   const { telemetry, server: config } = service.config;
-  const openServers = async ({ notice }: Sink): Promise<ServerSource> => {
-    if (url !== undefined) return atUrl(url);
-    if (!server || !config) return inThisProcess(host, telemetry);
-    const launch = await prepareLaunch(server, "server", notice);
-    return new CommandServers(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS);
-  };
-  return new ServiceSubject(plan, [...registry.files], context, openServers);
-}
-
-class ServiceSubject implements Subject {
-  readonly cases: PlannedCase[];
   /** A message stands for a side that could not be built. */
-  private readonly sides = new Map<Recipe, Launch | string>();
-  private servers: ServerSource | undefined;
-  private onStrayError: ((error: unknown) => void) | undefined;
+  const sides = new Map<Recipe, Launch | string>();
+  let servers: ServerSource = url === undefined ? inThisProcess(host, telemetry) : atUrl(url);
+  let stopCatching: (() => void) | undefined;
+  return {
+    cases: plan.cases,
+    schemas: [...registry.files],
+    async start(runs, sink): Promise<void> {
+      if (url === undefined && server && config) {
+        const launch = await prepareLaunch(server, "server", sink.notice);
+        servers = new CommandServers(launch, config, telemetry, options.maxServers ?? DEFAULT_SERVERS);
+      }
+      for (const side of new Set(runs.flatMap((run) => plan.plays.get(run)?.side ?? []))) {
+        sides.set(side, await prepareLaunch(side, "side", sink.notice));
+      }
+      if (!service.isRemote) stopCatching = catchStrayErrors(sink);
+    },
+    async play(runs, pace, sink): Promise<void> {
+      const attempt = async (run: RunRecord): Promise<void> => {
+        const release = await servers.slots.take();
+        const outcome = await outcomeOf(run).catch((error: Error) => errored(error.message));
+        release();
+        sink.attempt(run, outcome);
+      };
+      if (pace === "full") await Promise.all(runs.map(attempt));
+      else for (const run of runs) await attempt(run);
+    },
+    async stop(sink): Promise<void> {
+      const complaint = await servers.close?.();
+      if (complaint) sink.fault(complaint);
+      stopCatching?.();
+    },
+  };
 
-  constructor(
-    private readonly plan: ServicePlan,
-    readonly schemas: Subject["schemas"],
-    private readonly context: ServiceContext,
-    private readonly openServers: (sink: Sink) => Promise<ServerSource>,
-  ) {
-    this.cases = plan.cases;
-  }
-
-  async start(runs: RunRecord[], sink: Sink): Promise<void> {
-    this.servers = await this.openServers(sink);
-    for (const run of runs) {
-      const side = this.plan.plays.get(run)?.side;
-      if (side && !this.sides.has(side)) this.sides.set(side, await prepareLaunch(side, "side", sink.notice));
-    }
-    if (!this.plan.service.isRemote) this.catchStrayErrors(sink);
-  }
-
-  async play(runs: RunRecord[], pace: Pace, sink: Sink): Promise<void> {
-    const servers = this.servers as ServerSource;
-    const attempt = async (run: RunRecord): Promise<void> => {
-      const release = await servers.slots.take();
-      const outcome = await this.outcomeOf(run, servers).catch((error: Error) => errored(error.message));
-      release();
-      sink.attempt(run, outcome);
-    };
-    if (pace === "full") await Promise.all(runs.map(attempt));
-    else for (const run of runs) await attempt(run);
-  }
-
-  async stop(sink: Sink): Promise<void> {
-    const complaint = await this.servers?.close?.();
-    if (complaint) sink.fault(complaint);
-    for (const event of STRAY_ERRORS) if (this.onStrayError) process.off(event, this.onStrayError);
-  }
-
-  private async outcomeOf(run: RunRecord, servers: ServerSource): Promise<Outcome> {
-    const planned = this.plan.plays.get(run);
+  async function outcomeOf(run: RunRecord): Promise<Outcome> {
+    const planned = plan.plays.get(run);
     if (!planned) throw new Error(`${run.name} is no run of this service`);
-    const launch = planned.side && this.sides.get(planned.side);
+    const launch = planned.side && sides.get(planned.side);
     if (typeof launch === "string") return errored(launch);
     const side = planned.side && launch && { name: planned.side.name, launch };
     const lease = await servers.lease();
-    const outcome = await playRun(this.context, { ...planned, side, transport: run.at.transport }, lease);
+    const outcome = await playRun(context, { ...planned, side, transport: run.at.transport }, lease);
     const failure = await lease.release();
     if (failure !== undefined) return errored(failure);
-    const caseName = `${this.plan.service.name}/${planned.scenario.suite}/${planned.scenario.name}`;
+    const caseName = `${service.name}/${planned.scenario.suite}/${planned.scenario.name}`;
     return outcome.kind === "errored" ? errored(`${caseName}: ${outcome.message}`) : outcome;
   }
+}
 
-  /** The user's handlers run in this process, and an error that they do not catch must not prevent the report. */
-  private catchStrayErrors(sink: Sink): void {
-    if (this.onStrayError) return;
-    this.onStrayError = (error) =>
-      sink.fault(`nothing caught this error while a service ran: ${error instanceof Error ? error.stack : error}`);
-    for (const event of STRAY_ERRORS) process.on(event, this.onStrayError);
-  }
+/** The user's handlers run in this process, and an error that they do not catch must not prevent the report. */
+function catchStrayErrors(sink: Sink): () => void {
+  const listener = (error: unknown): void =>
+    sink.fault(`nothing caught this error while a service ran: ${error instanceof Error ? error.stack : error}`);
+  for (const event of STRAY_ERRORS) process.on(event, listener);
+  return () => {
+    for (const event of STRAY_ERRORS) process.off(event, listener);
+  };
 }
 
 function errored(message: string): Outcome {

@@ -1,4 +1,4 @@
-import { COMPRESSION_NAMES } from "../../contract/encodings.js";
+import { COMPRESSION_NAMES } from "../../contract/transports.js";
 import { quote } from "../checks.js";
 import { CallFailure, Violation } from "../status.js";
 import type { Compressor } from "./compressor.js";

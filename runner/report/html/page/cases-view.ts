@@ -1,5 +1,4 @@
 // The grid: a row per case, and a column per transport or implementation. A cell opens the runs that it stands for.
-
 import { button, type Child, counted, el, figure, paged } from "./dom.js";
 import { MARKS } from "./marks.js";
 import type { PageCase, PageCoordinates, PageModel } from "./model.js";

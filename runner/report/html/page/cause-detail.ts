@@ -1,5 +1,4 @@
 // One finding in full.
-
 import { button, type Child, counted, el, paged } from "./dom.js";
 import type { PageCause, PageFinding } from "./model.js";
 import { address } from "./state.js";

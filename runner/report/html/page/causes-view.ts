@@ -1,5 +1,4 @@
 // The findings: a list by cause, beside the chosen one.
-
 import { causeDetail } from "./cause-detail.js";
 import { type Child, counted, el, figure, paged } from "./dom.js";
 import type { PageCause, PageModel } from "./model.js";

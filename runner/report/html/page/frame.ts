@@ -1,5 +1,4 @@
 // What stays in place around the views: the verdict, the tabs and the filters.
-
 import { button, counted, el, figure } from "./dom.js";
 import { MARKS } from "./marks.js";
 import type { PageModel } from "./model.js";

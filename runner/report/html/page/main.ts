@@ -1,5 +1,4 @@
 // The page of `--html`: unpacks the model, and draws the view that the address names.
-
 import { casesView } from "./cases-view.js";
 import { causesView, filteredCauses } from "./causes-view.js";
 import { el, paged } from "./dom.js";

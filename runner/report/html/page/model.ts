@@ -1,5 +1,4 @@
 // What `--html` embeds and its page reads. All text is ready to show. Numbers are positions in the lists named.
-
 import type { Mark } from "../../common/tally.js";
 
 export interface PageModel {

@@ -1,14 +1,12 @@
 // The calls that one client makes to one server process, from the server's start to its stop.
 import { setTimeout as sleep } from "node:timers/promises";
-import { HTTPVersionSchema, ProtocolSchema } from "../../../gen/connectrpc/conformance/v1/config_pb.js";
 import type { PlannedCall } from "../../../plan/runs/planned-call.js";
 import { within } from "../../../process/wait.js";
 import type { PlayOptions } from "../../../session/play-options.js";
 import { isDelayed, type JobEnd } from "../../../session/scheduler/job.js";
 import type { Sink } from "../../../session/subject.js";
 import { type Keys, RequestEncoder, serverRequest } from "../processes/requests.js";
-import type { ServerProcess } from "../processes/server-process.js";
-import { type ReadyServer, stopServer } from "../processes/server-process.js";
+import { type ReadyServer, type ServerProcess, stopServer } from "../processes/server-process.js";
 import { conclusiveAttempts, needsSpareTime } from "./conclusive.js";
 import { JobGroup } from "./job-group.js";
 import type { PairState } from "./pair-state.js";
@@ -78,13 +76,7 @@ export class Batch {
     if (!pair.serverProcess) return new RequestEncoder(undefined, keys, options);
     const [first] = this.calls;
     if (kept && pair.names.hasSent(first.run)) return this.use(kept, keys);
-    options.log?.server({
-      runCount: this.calls.length,
-      standIn: first.run.standIn ?? false,
-      httpVersion: HTTPVersionSchema.value[first.setting.version].name,
-      protocol: ProtocolSchema.value[first.setting.protocol].name,
-      tls: first.run.at.tls ?? "off",
-    });
+    options.log?.server(this.calls);
     if (kept) return this.use(kept, keys);
     if (first.server.location) {
       const reached = await reach(first.server.location, first.setting.version, options.noTimeLimits);

@@ -3,7 +3,7 @@ import type { PlannedCall } from "../../../plan/runs/planned-call.js";
 import type { Job, JobEnd } from "../../../session/scheduler/job.js";
 
 /** What the jobs of a group have in common. */
-export interface JobHandler {
+interface JobHandler {
   followsHang(): boolean;
   nextAttempt(call: PlannedCall): ReturnType<Job["nextAttempt"]>;
   record(call: PlannedCall, end: JobEnd): Promise<void>;

@@ -1,5 +1,4 @@
 // What the batches of one client and server know of each other, so that a hopeless pair is not tried over and over.
-
 import type { Dispatcher } from "../../../session/scheduler/dispatcher.js";
 import type { ServerProcess } from "../processes/server-process.js";
 import type { AttemptNames } from "./attempt-names.js";

@@ -1,5 +1,5 @@
 import type { Journal } from "../../../gen/rpcparity/v1/journal_pb.js";
-import { within } from "../../../process/wait.js";
+import { Changes } from "../../../process/wait.js";
 
 interface Waits {
   toOpenMs: number;
@@ -16,11 +16,11 @@ export function hasFinalCount({ cancelled, closed }: Journal): boolean {
 /** The journals of one server, from when they arrive until their runs take them. */
 export class Journals {
   private readonly latest = new Map<string, Journal>();
-  private readonly watchers = new Map<string, () => void>();
+  private readonly watchers = new Map<string, Changes>();
 
   add(journal: Journal): void {
     this.latest.set(journal.attempt, journal);
-    this.watchers.get(journal.attempt)?.();
+    this.watchers.get(journal.attempt)?.notify();
   }
 
   /** The journal once it has closed, or as it stands when the wait is over. Null if no handler started. */
@@ -35,13 +35,8 @@ export class Journals {
   }
 
   private async until(attempt: string, ms: number, holds: (journal: Journal) => boolean): Promise<void> {
-    const reached = new Promise<void>((resolve) =>
-      this.watchers.set(attempt, () => {
-        const journal = this.latest.get(attempt);
-        if (journal && holds(journal)) resolve();
-      }),
-    );
-    await within(ms, reached);
+    const reached = (): boolean => this.latest.has(attempt) && holds(this.latest.get(attempt) as Journal);
+    await this.watchers.getOrInsert(attempt, new Changes()).until(reached, ms);
     // Timers run before input is read, so a busy runner may have the frame waiting in its pipe.
     await new Promise(setImmediate);
     this.watchers.delete(attempt);

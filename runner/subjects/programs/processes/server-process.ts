@@ -1,6 +1,6 @@
 // One server program. Each time it listens, it serves one protocol, HTTP version and kind of TLS.
-
 import { toBinary } from "@bufbuild/protobuf";
+import { MAX_PORT } from "../../../contract/constants.js";
 import { encodeFrame, FrameError } from "../../../contract/frames.js";
 import {
   type ServerCompatRequest,
@@ -17,7 +17,6 @@ import { Journals } from "./journals.js";
 import { decodeFrame, MIB, Program } from "./program.js";
 
 const START_LIMIT_MS = 15_000;
-const MAX_PORT = 65_535;
 
 export interface ReadyServer {
   server: ServerProcess;

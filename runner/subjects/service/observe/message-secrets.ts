@@ -1,7 +1,6 @@
 // The secrets in a message: fields that are named as credentials are, and those that the schema marks `debug_redact`.
 import { type DescExtension, type DescField, type DescMessage, type Registry, ScalarType } from "@bufbuild/protobuf";
-import type { Json } from "../../../recording/json.js";
-import { isObject } from "../../../recording/json.js";
+import { isObject, type Json } from "../../../recording/json.js";
 import type { Secrets } from "../../../recording/secrets/secrets.js";
 import { UserData } from "../../../recording/secrets/user-data.js";
 

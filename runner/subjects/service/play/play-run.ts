@@ -1,5 +1,4 @@
 // One run: a scenario, on one side and one transport, against a server that is ready.
-
 import type { Registry } from "@bufbuild/protobuf";
 import type { Transport } from "@connectrpc/connect";
 import { LONGEST_TIMER_MS } from "../../../contract/constants.js";

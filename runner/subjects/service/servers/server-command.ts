@@ -32,10 +32,11 @@ export class ServerCommand {
   /** Resolves once the server is ready. The error's message says why it is not. */
   static async start(launch: Launch, { ready, shared }: ServerConfig, telemetry: boolean): Promise<ServerCommand> {
     for (let attempt = 1; ; attempt++) {
+      const port = await freePort();
       const receiver = telemetry
         ? await (await import("../telemetry/otlp-receiver.js")).OtlpReceiver.start({ shared })
         : undefined;
-      const server = new ServerCommand(launch, await freePort(), ready, receiver);
+      const server = new ServerCommand(launch, port, ready, receiver);
       const failure = await server.untilReady();
       if (failure === undefined) return server;
       await server.stop();

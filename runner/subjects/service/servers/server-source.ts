@@ -1,5 +1,4 @@
 // Where a run finds its server: in this process, behind a URL, or started from a command.
-
 import type { ServerConfig } from "../../../plan/config/service-config.js";
 import type { Launch } from "../../../process/child.js";
 import type { Telemetry } from "../../../recording/telemetry.js";
