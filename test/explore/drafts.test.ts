@@ -10,7 +10,7 @@ import { YamlFile } from "../../runner/input/yaml/yaml-file.js";
 import { plainValue } from "../../runner/input/yaml/yaml-node.js";
 import { readSuite } from "../../runner/plan/suites/suite-file.js";
 
-const generator = callGenerator("Mine", () => ({ cases: [], calls: new Map() }), {});
+const generator = callGenerator(() => ({ cases: [], calls: new Map() }), { suiteName: "Mine" });
 const draftsOf = (seed, length) => Array.fromAsync({ length }, (_, index) => draftAt(generator, seed, index));
 const load = (drafts) => {
   const entries = drafts.map((draft, index) => ({ ...generator.entryOf(draft), name: `case-${index}` }));
