@@ -61,7 +61,6 @@ export async function runSession(
     notice: (message) => observer.notice?.(message),
   });
   const play = async (names: string[], pace: Pace): Promise<void> => {
-    observer.begin?.(pace, names.length);
     const turns = bySubject(names).map(([subject, runs]) => async () => {
       if (!signal?.aborted) await subject.play(runs, pace, sinkAt(pace));
     });
@@ -73,6 +72,7 @@ export async function runSession(
   const judge = newJudge();
   let repeated = false;
   try {
+    observer.begin?.("full", planned.size);
     await Promise.all(subjects.map(([subject, runs]) => subject.start?.(runs, sinkAt("full"))));
     await play([...planned.keys()], "full");
     for (let open = [...cases.keys()]; open.length > 0 && !signal?.aborted; ) {
@@ -84,6 +84,7 @@ export async function runSession(
       });
       for (const [pace, own] of Map.groupBy(repeats, ({ pace }) => pace)) {
         const names = own.map(({ name }) => name);
+        observer.begin?.(pace, names.length);
         await play(names, pace);
         repeated = true;
       }

@@ -40,6 +40,19 @@ describe("explore", () => {
     expect(essence(await judged(replay, folder))).toEqual(essence(found));
   });
 
+  test.each([
+    ["client", "crash-on-exit", "exited with code 5 after its last answer"],
+    ["server", "crash-on-stop", "was asked to stop, and exited with code 4"],
+  ])("fails a %s that breaks only as it ends", async (role, fault, message) => {
+    const folder = scratch({ "f.yaml": "features: { protocols: [PROTOCOL_CONNECT], supportsTls: false }" });
+    const words = ["--mode", role, "--conf", "f.yaml", "--seed", "1", "--cases", "1"];
+    const { exitCode, problems } = await judged(
+      ["explore", ...words, "--", ...fixtureCommand("misbehaving", role, fault)],
+      folder,
+    );
+    expect([exitCode, problems[0]?.message]).toEqual([1, expect.stringContaining(message)]);
+  });
+
   test("does not follow up what a waiver for another case accepts", async () => {
     const waiver = {
       reason: "known",

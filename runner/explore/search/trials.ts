@@ -98,8 +98,7 @@ export class TrialRunner<Draft extends object> {
   /** Requests that are still open are never answered. */
   async close(): Promise<void> {
     this.closing.abort();
-    // Programs that are stopped in mid-call may complain, which is no fault of theirs.
-    await this.stop(this.working ? { ...this.sink(), fault: () => {} } : this.sink());
+    await this.stop();
   }
 
   private get closed(): boolean {
@@ -168,10 +167,10 @@ export class TrialRunner<Draft extends object> {
     return subject;
   }
 
-  private async stop(sink: Sink = this.sink()): Promise<void> {
+  private async stop(): Promise<void> {
     const { running } = this;
     this.running = undefined;
-    await running?.stop(sink);
+    await running?.stop(this.sink());
   }
 
   private sink(): Sink {
