@@ -1,6 +1,7 @@
 // The suite file of what an exploration has found. It is written at once, so that an interruption loses nothing.
 import { lstatSync, writeFileSync } from "node:fs";
 import { InputError } from "../input/input-error.js";
+import { orUndefined } from "../input/or-undefined.js";
 import type { JsonObject } from "../recording/json.js";
 import { suiteText } from "./drafts/suite-text.js";
 
@@ -36,10 +37,6 @@ export class FoundFile {
 }
 
 function isTaken(path: string): boolean {
-  try {
-    return Boolean(lstatSync(path));
-  } catch {
-    // Whatever keeps it from being read is reported when it is checked for writing.
-    return false;
-  }
+  // Whatever keeps it from being read is reported when it is checked for writing.
+  return Boolean(orUndefined(() => lstatSync(path)));
 }

@@ -1,4 +1,5 @@
 // Turns what programs report of a call to the conformance service into the recording's own terms.
+// A program under test can report any bytes, and those that do not decode are compared as bytes.
 import { isUtf8 } from "node:buffer";
 import { fromBinary, toBinary, toJson } from "@bufbuild/protobuf";
 import type { Any } from "@bufbuild/protobuf/wkt";
@@ -12,6 +13,7 @@ import {
 } from "../gen/connectrpc/conformance/v1/service_pb.js";
 import { InputEnd, type Journal } from "../gen/rpcparity/v1/journal_pb.js";
 import { Level, type WireReport } from "../gen/rpcparity/v1/wire_pb.js";
+import { orUndefined } from "../input/or-undefined.js";
 import { packedTypeName } from "../wire/any.js";
 import type { Json } from "./json.js";
 import {
@@ -123,7 +125,7 @@ export class ScriptedCallReader {
   private detail(message: Any): Detail {
     const type = packedTypeName(message.typeUrl);
     const schema = conformanceRegistry.getMessage(type);
-    const value = unlessMalformed((): Json | undefined =>
+    const value = orUndefined((): Json | undefined =>
       type === REQUEST_ECHO_TYPE
         ? this.echo(fromBinary(ConformancePayload_RequestInfoSchema, message.value))
         : schema && toJson(schema, fromBinary(schema, message.value), { registry: conformanceRegistry }),
@@ -157,16 +159,7 @@ function readable(data: Uint8Array): string {
 
 function reencoded(type: string, bytes: Uint8Array): Uint8Array {
   const schema = conformanceRegistry.getMessage(type);
-  return (schema && unlessMalformed(() => toBinary(schema, fromBinary(schema, bytes)))) ?? bytes;
-}
-
-/** A program under test can report any bytes, and those that do not decode are compared as bytes. */
-function unlessMalformed<Result>(decode: () => Result): Result | undefined {
-  try {
-    return decode();
-  } catch {
-    return undefined;
-  }
+  return (schema && orUndefined(() => toBinary(schema, fromBinary(schema, bytes)))) ?? bytes;
 }
 
 function keyOf(type: string, bytes: Uint8Array): string {

@@ -5,6 +5,7 @@ import { basename, dirname, resolve, sep } from "node:path";
 import manifest from "../../../package.json" with { type: "json" };
 import { type StarterFile, type StarterKind, starterFiles } from "../../init/starter-files.js";
 import { causeOf, InputError } from "../../input/input-error.js";
+import { orUndefined } from "../../input/or-undefined.js";
 import { packageRoot } from "../../input/package-root.js";
 import { findYamlFile } from "../../input/yaml-names.js";
 import { CONFIG_NAME } from "../../plan/config/project-config.js";
@@ -58,11 +59,7 @@ function twinOf(path: string): string | undefined {
 
 /** The starter files import the package, which `npx` alone does not leave where they can find it. */
 function isInstalledHere(): boolean {
-  try {
-    return Boolean(createRequire(resolve("package.json")).resolve("rpc-parity/package.json"));
-  } catch {
-    return false;
-  }
+  return Boolean(orUndefined(() => createRequire(resolve("package.json")).resolve("rpc-parity/package.json")));
 }
 
 /** The package is in no registry, so these install the copy that is running, which is built already. */

@@ -1,6 +1,7 @@
 import satisfies from "semver/functions/satisfies.js";
 import validRange from "semver/ranges/valid.js";
 import * as z from "zod";
+import { orUndefined } from "../../input/or-undefined.js";
 import { parseChecked, verbatim } from "../../input/yaml/checked-yaml.js";
 import { readYamlFile } from "../../input/yaml/yaml-file.js";
 import { isNull } from "../../input/yaml/yaml-node.js";
@@ -16,11 +17,8 @@ function oneOrMany<Schema extends z.ZodType>(item: Schema): z.ZodType<z.output<S
 function hasValidPatterns(accepted: Json): boolean {
   if (!isObject(accepted)) return true;
   if (Array.isArray(accepted.anyOf)) return accepted.anyOf.every(hasValidPatterns);
-  try {
-    return typeof accepted.matches !== "string" || Boolean(new RegExp(accepted.matches));
-  } catch {
-    return false;
-  }
+  const { matches } = accepted;
+  return typeof matches !== "string" || Boolean(orUndefined(() => new RegExp(matches)));
 }
 
 const values = z.record(z.string(), z.any().refine(hasValidPatterns, "`matches` is not a regular expression"));

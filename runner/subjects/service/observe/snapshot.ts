@@ -13,6 +13,7 @@ import {
 import { ConnectError } from "@connectrpc/connect";
 import { codeName } from "../../../contract/codes.js";
 import { WELL_KNOWN_FILES } from "../../../contract/well-known.js";
+import { orUndefined } from "../../../input/or-undefined.js";
 import type { Json } from "../../../recording/json.js";
 import type { CallError, Detail, Metadata } from "../../../recording/observation.js";
 
@@ -63,10 +64,7 @@ function snapshotDetail(detail: ConnectError["details"][number], registry: Regis
       ? [detail.desc.typeName, toBinary(detail.desc, create(detail.desc, detail.value))]
       : [detail.type, detail.value];
   const desc = registry.getMessage(type);
-  if (desc === undefined) return { type, bytes: bytes.toBase64() };
-  try {
-    return { type, value: snapshotMessage(desc, fromBinary(desc, bytes), registry) };
-  } catch {
-    return { type, bytes: bytes.toBase64() };
-  }
+  const decoded =
+    desc && orUndefined(() => ({ type, value: snapshotMessage(desc, fromBinary(desc, bytes), registry) }));
+  return decoded ?? { type, bytes: bytes.toBase64() };
 }
