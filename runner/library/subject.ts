@@ -18,7 +18,7 @@ export function scenarioSubject<Context>(name: string, options: ParityOptions<Co
     playScenario<Context>({
       telemetry: options.telemetry ? await collectInMemory() : undefined,
       open: () => (transports.get(transport) as TransportFactory<Context>)(serviceOf(options)),
-      scenario: (stage) => locatingErrors(() => options.scenario({ ...stage, name: transport })),
+      scenario: (input) => locatingErrors(() => options.scenario({ ...input, name: transport })),
       timeoutMs: options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
       setUpTimeoutMs: Math.max(options.timeoutMs ?? 0, DEFAULT_TIMEOUT_MS),
       registry: options.registry,

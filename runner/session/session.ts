@@ -60,8 +60,8 @@ export async function runSession(
     },
     notice: (message) => observer.notice?.(message),
   });
-  const play = async (names: string[], pace: Pace): Promise<void> => {
-    const turns = bySubject(names).map(([subject, runs]) => async () => {
+  const play = async (work: [Subject, RunRecord[]][], pace: Pace): Promise<void> => {
+    const turns = work.map(([subject, runs]) => async () => {
       if (!signal?.aborted) await subject.play(runs, pace, sinkAt(pace));
     });
     if (pace === "full") await Promise.all(turns.map((turn) => turn()));
@@ -74,7 +74,7 @@ export async function runSession(
   try {
     observer.begin?.("full", planned.size);
     await Promise.all(subjects.map(([subject, runs]) => subject.start?.(runs, sinkAt("full"))));
-    await play([...planned.keys()], "full");
+    await play(subjects, "full");
     for (let open = [...cases.keys()]; open.length > 0 && !signal?.aborted; ) {
       const repeats = open.flatMap((index) => {
         const judged = judge.judgeCase(recording.readCase(index));
@@ -83,9 +83,8 @@ export async function runSession(
         return wanted.map(({ run, pace }) => ({ name: run.name, pace, index }));
       });
       for (const [pace, own] of Map.groupBy(repeats, ({ pace }) => pace)) {
-        const names = own.map(({ name }) => name);
-        observer.begin?.(pace, names.length);
-        await play(names, pace);
+        observer.begin?.(pace, own.length);
+        await play(bySubject(own.map(({ name }) => name)), pace);
         repeated = true;
       }
       open = [...new Set(repeats.map(({ index }) => index))];

@@ -31,8 +31,9 @@ export class ServerPool<Server> {
     const kept = own && this.isRunning(own) ? own : undefined;
     const [oldest] = this.idle.keys();
     const isFull = this.inUse + this.idle.size > this.limit;
-    const unwanted = own ?? (isFull && oldest !== undefined ? this.take(oldest) : undefined);
-    if (unwanted && !kept) await stop(unwanted);
+    // One that has died is stopped too, which reports its failure and leaves its place to the new one.
+    if (own && !kept) await stop(own);
+    if (!own && isFull && oldest !== undefined) await stop(this.take(oldest) as Server);
     const release = (reusable?: Server): void => {
       this.inUse--;
       if (reusable) this.idle.set(key, reusable);
